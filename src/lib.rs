@@ -1,0 +1,1 @@
+//! Tableside: speak to a character and get a ranked menu of what you meant.

@@ -1,0 +1,3 @@
+//! The `tableside` program.
+
+fn main() {}
