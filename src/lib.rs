@@ -1,1 +1,5 @@
 //! Tableside: speak to a character and get a ranked menu of what you meant.
+
+pub mod moves;
+
+pub mod speech;
