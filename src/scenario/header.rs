@@ -1,0 +1,75 @@
+use super::slots::{Slots, WrittenSlot};
+use super::{Faults, Sources};
+use crate::moves::Name;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+/// The version of the folder format that this program reads.
+pub const FORMAT: u32 = 1;
+const FILE: &str = "scenario.toml";
+
+/// A scenario's name, roles and slots.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    /// The title.
+    pub name: String,
+    /// A sentence or two for the start screen.
+    pub about: String,
+    /// The role that a person plays.
+    pub player: Name,
+    /// The role that the planner plays.
+    pub npc: Name,
+    /// The values that slots can take.
+    pub slots: Slots,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: Spanned<u32>,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    name: String,
+    #[serde(default)]
+    about: String,
+    player: Name,
+    npc: Spanned<Name>,
+    #[serde(default)]
+    slots: IndexMap<Spanned<Name>, WrittenSlot>,
+}
+
+impl Header {
+    pub(super) fn read(sources: &Sources, faults: &mut Faults) -> Option<Self> {
+        let file = sources.toml(FILE, faults)?;
+        let Version { format } = file.parse(faults)?;
+        if *format.get_ref() != FORMAT {
+            let problem = format!("the scenario is in format {}, and this program reads {FORMAT}", format.get_ref());
+            faults.error(FILE, file.line(format.span().start), problem, "upgrade Tableside, or write `format = 1`");
+            return None;
+        }
+        let written: Written = file.parse(faults)?;
+        for (key, _) in file.parse::<IndexMap<Spanned<String>, serde::de::IgnoredAny>>(faults)? {
+            if !["format", "name", "about", "player", "npc", "slots"].contains(&key.get_ref().as_str()) {
+                let problem = format!("`{}` is not a setting and is ignored", key.get_ref());
+                let fix = "the settings are format, name, about, player, npc and slots";
+                faults.warning(FILE, file.line(key.span().start), problem, fix);
+            }
+        }
+        let (player, npc) = (Name::new(written.player.trim()), Name::new(written.npc.get_ref().trim()));
+        if player.is_empty() || npc.is_empty() || player.to_lowercase() == npc.to_lowercase() {
+            let line = file.line(written.npc.span().start);
+            faults.error(FILE, line, "`player` and `npc` must be two different names", "rename one of them");
+        }
+        let slots = Slots::resolve(written.slots, &file, faults);
+        Some(Self { name: written.name, about: written.about, player, npc, slots })
+    }
+
+    /// An actor's name as the engine knows it, whatever its letter case.
+    pub fn actor(&self, written: &str) -> Name {
+        let folded = written.trim().to_lowercase();
+        let role = [&self.player, &self.npc].into_iter().find(|role| role.to_lowercase() == folded);
+        role.cloned().unwrap_or_else(|| folded.into())
+    }
+}

@@ -1,0 +1,121 @@
+use super::{Faults, nearest};
+use csv::{ReaderBuilder, StringRecord};
+
+/// How far down a header may stand, below titles and notes.
+const HEADER_WITHIN: usize = 20;
+/// The most bytes in one cell.
+const MAX_CELL: usize = 20_000;
+
+/// A table of moves as a spreadsheet or a typist saves it. Its header is the first row with an `actor` column.
+pub struct Table<'a> {
+    file: &'a str,
+    text: &'a str,
+    /// The byte between cells.
+    pub separator: u8,
+    /// The header's names, trimmed and in lower case.
+    pub columns: Vec<String>,
+    /// The header's line, from 1.
+    pub header_line: usize,
+    rows_to_skip: usize,
+}
+
+/// One row of a [`Table`].
+pub struct Record<'a> {
+    /// The line where it starts, from 1.
+    pub line: usize,
+    cells: &'a StringRecord,
+}
+
+impl Record<'_> {
+    /// A cell's trimmed text, unless it is blank or its column is missing.
+    pub fn get(&self, column: Option<usize>) -> Option<&str> {
+        Some(self.cells.get(column?)?.trim()).filter(|cell| !cell.is_empty())
+    }
+}
+
+fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+fn column_name(cell: &str) -> String {
+    cell.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The reader counts a row from the end of the last one, so blank lines between them are added here.
+fn line_of(text: &str, cells: &StringRecord) -> usize {
+    let Some(position) = cells.position() else { return 1 };
+    let rest = text.as_bytes().get(position.byte() as usize..).unwrap_or_default();
+    let blank = rest.iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).filter(|byte| **byte == b'\n');
+    position.line() as usize + blank.count()
+}
+
+impl<'a> Table<'a> {
+    /// Finds the header, or adds a fault.
+    pub fn open(file: &'a str, text: &'a str, faults: &mut Faults) -> Option<Self> {
+        let table = [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
+            let mut reader = reader(text, separator);
+            let mut rows = reader.records().map_while(Result::ok).take(HEADER_WITHIN).enumerate();
+            let (index, header) =
+                rows.find(|(_, row)| row.len() > 1 && row.iter().any(|c| column_name(c) == "actor"))?;
+            let (columns, header_line) = (header.iter().map(column_name).collect(), line_of(text, &header));
+            Some(Self { file, text, separator, columns, header_line, rows_to_skip: index + 1 })
+        });
+        if table.is_none() {
+            faults.error(
+                file,
+                1,
+                "no header row has an `actor` column",
+                "start with a header such as `actor,say,meaning`",
+            );
+        }
+        table
+    }
+
+    /// The positions of these columns. Faults a name that stands twice, and warns of near misses.
+    pub fn find<const N: usize>(&self, names: [&str; N], faults: &mut Faults) -> [Option<usize>; N] {
+        let found = names.map(|name| self.columns.iter().position(|column| column == name));
+        for (index, column) in self.columns.iter().enumerate().filter(|(index, _)| !found.contains(&Some(*index))) {
+            let missing = names.iter().zip(found).filter(|(_, at)| at.is_none()).map(|(name, _)| *name);
+            if names.contains(&column.as_str()) {
+                let problem = format!("column {} is a second `{column}`", index + 1);
+                faults.error(self.file, self.header_line, problem, "rename or remove one of them");
+            } else if let Some(meant) = nearest(column, missing) {
+                let problem = format!("the column `{column}` is ignored");
+                faults.warning(self.file, self.header_line, problem, format!("did you mean `{meant}`?"));
+            }
+        }
+        found
+    }
+
+    /// Visits each row below the header that holds anything, other than a repeat of the header.
+    pub fn for_each(&self, faults: &mut Faults, mut visit: impl FnMut(&Record, &mut Faults)) {
+        let (mut reader, mut cells, mut seen) = (reader(self.text, self.separator), StringRecord::new(), 0);
+        // Text that is already decoded, in rows of any length, cannot fail to read.
+        while reader.read_record(&mut cells).unwrap_or(false) {
+            seen += 1;
+            let is_header =
+                || cells.iter().zip(&self.columns).all(|(cell, name)| cell.trim().eq_ignore_ascii_case(name));
+            if seen <= self.rows_to_skip || cells.iter().all(|cell| cell.trim().is_empty()) || is_header() {
+                continue;
+            }
+            let line = line_of(self.text, &cells);
+            let swallowed_row = |cell: &str| {
+                let separators = |text: &str| text.bytes().filter(|byte| *byte == self.separator).count();
+                cell.contains('\n')
+                    && cell.lines().skip(1).any(|text| separators(text) + 1 >= self.columns.len().max(3))
+            };
+            if cells.iter().any(|cell| cell.len() > MAX_CELL) {
+                let problem = format!("a cell holds more than {MAX_CELL} bytes");
+                faults.error(self.file, line, problem, "shorten it, or close the quotation mark that it opens");
+            } else if cells.iter().any(swallowed_row) {
+                faults.error(self.file, line, "a quoted cell runs on into the next row", "close the quotation mark");
+            } else if cells.iter().skip(self.columns.len()).any(|cell| !cell.trim().is_empty()) {
+                let problem = format!("the row has {} cells, but the header has {}", cells.len(), self.columns.len());
+                let fix = format!("put quotation marks around text that holds a `{}`", char::from(self.separator));
+                faults.error(self.file, line, problem, fix);
+            } else {
+                visit(&Record { line, cells: &cells }, faults);
+            }
+        }
+    }
+}
