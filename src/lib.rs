@@ -1,7 +1,7 @@
 //! Tableside: speak to a character and get a ranked menu of what you meant.
 
-pub mod folders;
 pub mod context;
+pub mod folders;
 
 pub mod moves;
 

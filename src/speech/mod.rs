@@ -1,5 +1,8 @@
 //! What was said? Audio becomes hypotheses, given the corpus's sentences.
 
+#[cfg(feature = "recognizers")]
+pub mod whisper;
+
 use crate::moves::Heard;
 
 /// The sample rate of all audio past the microphone or the WAV reader, in hertz.
