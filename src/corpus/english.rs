@@ -1,0 +1,104 @@
+//! The little English grammar that putting a value into a sentence needs. Other languages pass through unchanged.
+
+const DETERMINERS: [&str; 6] = ["a", "an", "the", "some", "lots", "no"];
+const ASKING: &str = "what whats where wheres when who why how hows which can could may would will do does did is are";
+
+/// Whether a noun phrase is already plural, as `scissors` is.
+pub(super) fn is_plural(phrase: &str) -> bool {
+    let (head, _) = split_head(phrase);
+    head.ends_with('s') && !["ss", "us", "is", "'s"].iter().any(|ending| head.ends_with(ending))
+}
+
+/// `box of nails` as `box` and ` of nails`.
+fn split_head(phrase: &str) -> (&str, &str) {
+    phrase.split_at(phrase.find(" of ").unwrap_or(phrase.len()))
+}
+
+/// The plural of a noun phrase.
+pub(super) fn plural(phrase: &str) -> String {
+    let (head, rest) = split_head(phrase);
+    if is_plural(phrase) || !head.ends_with(|letter: char| letter.is_ascii_alphabetic()) {
+        return phrase.to_owned();
+    }
+    let replaced = |ending: &str, by: &str| head.strip_suffix(ending).map(|stem| format!("{stem}{by}{rest}"));
+    let after_vowel = ["ay", "ey", "oy", "uy"].iter().any(|ending| head.ends_with(ending));
+    let hisses = ["s", "x", "z", "ch", "sh", "ato"].iter().any(|ending| head.ends_with(ending));
+    (replaced("y", "ies").filter(|_| !after_vowel))
+        .or_else(|| replaced("ife", "ives"))
+        .or_else(|| replaced("lf", "lves"))
+        .unwrap_or_else(|| format!("{head}{}{rest}", if hisses { "es" } else { "s" }))
+}
+
+/// The singular of a plural noun; any other word as it is.
+pub(super) fn singular(word: &str) -> &str {
+    match word {
+        "people" => "person",
+        _ if !is_plural(word) || word.len() < 4 => word,
+        _ if ["sses", "xes", "ches", "shes"].iter().any(|ending| word.ends_with(ending)) => &word[..word.len() - 2],
+        _ => word.strip_suffix('s').unwrap_or(word),
+    }
+}
+
+/// Whether a word is an article or stands in for one.
+pub(super) fn is_determiner(word: &str) -> bool {
+    DETERMINERS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// `a`, `an` or `some`, to suit a noun phrase.
+pub(super) fn indefinite_article(phrase: &str) -> &'static str {
+    let phrase = phrase.to_lowercase();
+    let begins = |starts: &[&str]| starts.iter().any(|start| phrase.starts_with(start));
+    let vowel = begins(&["a", "e", "i", "o", "u", "8", "hour", "honest", "honor", "honour", "heir"]);
+    match vowel && !begins(&["uni", "use", "usu", "uk", "ut", "eu", "one"]) {
+        _ if is_plural(&phrase) => "some",
+        true => "an",
+        false => "a",
+    }
+}
+
+/// The last word of `text` and where it starts, if only spaces follow it.
+pub(super) fn last_word(text: &str) -> (usize, &str) {
+    let text = text.trim_end();
+    let start = text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '\'').len();
+    (start, &text[start..])
+}
+
+/// Text as a sentence: with capitals, and a full stop or question mark if it has none.
+pub(super) fn sentence(text: &str) -> String {
+    let pronoun = |word: &str| word.trim_end_matches([',', '.', '?', '!']) == "i" || word.starts_with("i'");
+    let mut written = String::with_capacity(text.len() + 1);
+    for word in text.split_whitespace() {
+        let mut letters = word.chars();
+        let capital = written.is_empty() || pronoun(word);
+        written.extend((!written.is_empty()).then_some(' '));
+        if capital {
+            written.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        }
+        written.push_str(letters.as_str());
+    }
+    if written.ends_with(|letter: char| letter.is_ascii_alphanumeric()) {
+        let last = written.rsplit(['.', '!', '?']).next().unwrap_or_default();
+        let opening = last.trim_start().split([' ', '\'']).next().unwrap_or_default();
+        written.push(if ASKING.split(' ').any(|word| word.eq_ignore_ascii_case(opening)) { '?' } else { '.' });
+    }
+    written
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plurals_and_articles() {
+        let plurals = ["torch", "ruby", "key", "box of nails", "pliers", "shelf", "지도"].map(plural);
+        assert_eq!(plurals, ["torches", "rubies", "keys", "boxes of nails", "pliers", "shelves", "지도"]);
+        assert_eq!(["axe", "uniform", "hour", "pliers"].map(indefinite_article), ["an", "a", "an", "some"]);
+        assert_eq!(["coins", "boxes", "is", "glass"].map(singular), ["coin", "box", "is", "glass"]);
+    }
+
+    #[test]
+    fn a_transcript_becomes_a_sentence() {
+        assert_eq!(sentence("can i  go"), "Can I go?");
+        assert_eq!(sentence("well i'm off!"), "Well I'm off!");
+    }
+}

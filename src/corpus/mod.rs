@@ -1,0 +1,13 @@
+//! What do the logs hold? The lexicon of actions, the library of lines, and the dictionary and index of events.
+
+mod english;
+#[cfg(test)]
+pub(crate) mod fixture;
+mod library;
+mod mentions;
+mod numbers;
+mod words;
+
+pub use library::{Blank, DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings};
+pub use mentions::{Mention, Reading, Spotter, ValueKind};
+pub use words::{Word, is_negation, words};

@@ -1,0 +1,14 @@
+//! What might the player mean? Ranks meanings by the words heard and the situation, and pages through them.
+
+mod choices;
+mod pages;
+mod paper;
+mod ranking;
+#[cfg(test)]
+mod tests;
+mod understanding;
+
+pub use choices::{Condition, Ranker};
+pub use pages::{Menu, MenuOption, PAGE_SIZE, Page};
+pub use ranking::{Candidate, Ranking, Veto};
+pub use understanding::Understanding;

@@ -1,0 +1,6 @@
+//! Which meanings match these words?
+
+mod index;
+mod repair;
+
+pub use index::{Hit, IndexError, KeyWordIndex};
