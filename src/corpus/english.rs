@@ -1,6 +1,8 @@
 //! The little English grammar that putting a value into a sentence needs. Other languages pass through unchanged.
 
 const DETERMINERS: [&str; 6] = ["a", "an", "the", "some", "lots", "no"];
+/// Those that transcripts write without the apostrophe, and that are no other word without it.
+const CONTRACTIONS: &str = "i'm i've don't doesn't didn't isn't what's that's there's where's you're";
 const ASKING: &str = "what whats where wheres when who why how hows which can could may would will do does did is are";
 
 /// Whether a noun phrase is already plural, as `scissors` is.
@@ -56,6 +58,11 @@ pub(super) fn indefinite_article(phrase: &str) -> &'static str {
     }
 }
 
+/// Whether a word only fills a pause.
+pub(super) fn is_hesitation(word: &str) -> bool {
+    ["uh", "um", "er", "erm", "ah"].iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// The last word of `text` and where it starts, if only spaces follow it.
 pub(super) fn last_word(text: &str) -> (usize, &str) {
     let text = text.trim_end();
@@ -68,6 +75,10 @@ pub(super) fn sentence(text: &str) -> String {
     let pronoun = |word: &str| word.trim_end_matches([',', '.', '?', '!']) == "i" || word.starts_with("i'");
     let mut written = String::with_capacity(text.len() + 1);
     for word in text.split_whitespace() {
+        let word = CONTRACTIONS
+            .split(' ')
+            .find(|known| known.chars().filter(|letter| *letter != '\'').eq(word.chars()))
+            .unwrap_or(word);
         let mut letters = word.chars();
         let capital = written.is_empty() || pronoun(word);
         written.extend((!written.is_empty()).then_some(' '));
@@ -99,6 +110,6 @@ mod tests {
     #[test]
     fn a_transcript_becomes_a_sentence() {
         assert_eq!(sentence("can i  go"), "Can I go?");
-        assert_eq!(sentence("well i'm off!"), "Well I'm off!");
+        assert_eq!(sentence("well im off!"), "Well I'm off!");
     }
 }

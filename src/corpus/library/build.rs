@@ -2,7 +2,7 @@
 
 use super::label::fingerprint;
 use super::{DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId};
-use crate::corpus::{Reading, Spotter, ValueKind};
+use crate::corpus::{Reading, Spotter, ValueKind, english};
 use crate::moves::{Meaning, Name};
 use crate::scenario::Scenario;
 use indexmap::IndexMap;
@@ -86,8 +86,10 @@ impl DialogueLibrary {
             let meaning = known.or_else(|| builder.library.signature_meaning(reading));
             builder.add_line(line, *count, meaning, reading, labelled);
         }
-        let in_logs: FxHashSet<_> =
-            rows().map(|((line, _), reading)| wording_fingerprint(line.actor, reading)).collect();
+        let in_logs: FxHashSet<_> = rows()
+            .filter(|(_, reading)| !reading.words.is_empty())
+            .map(|((line, _), reading)| wording_fingerprint(line.actor, reading))
+            .collect();
         builder.library.counts.utterances_in_logs = in_logs.len();
         builder.finish()
     }
@@ -221,6 +223,10 @@ fn appeal(utterance: &Utterance) -> f32 {
     }
     let length = utterance.text.split_whitespace().count() as f32;
     let repeats = utterance.blanks.len() > utterance.slots().count();
-    let flaws = f32::from(u8::from(utterance.strays) + u8::from(repeats));
-    (utterance.count as f32).ln() - 0.15 * (length - 5.0).max(0.0) - 0.3 * (3.0 - length).max(0.0) - 3.0 * flaws
+    let hesitates = utterance.text.split([' ', ',']).any(english::is_hesitation);
+    let flaws = f32::from(u8::from(utterance.strays) + u8::from(repeats) + u8::from(hesitates));
+    // A bare value, "Green.", answers one question well and makes a poor option anywhere else.
+    let terseness =
+        if utterance.blanks.is_empty() { 0.3 * (3.0 - length) } else { 3.0 + utterance.blanks.len() as f32 - length };
+    (utterance.count as f32).ln() - 0.15 * (length - 5.0).max(0.0) - terseness.max(0.0) - 3.0 * flaws
 }

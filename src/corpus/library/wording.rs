@@ -1,8 +1,8 @@
 //! Finds the words for a meaning.
 
 use super::render::Rendering;
-use super::{DialogueLibrary, SignatureSet, Utterance, UtteranceId};
-use crate::corpus::{ValueKind, english, numbers};
+use super::{Blank, DialogueLibrary, SignatureSet, Utterance, UtteranceId};
+use crate::corpus::{ValueKind, english, is_negation, numbers};
 use crate::moves::{Meaning, Name, Part};
 
 /// How often a line of several parts must recur to be more typical than its parts joined.
@@ -69,8 +69,7 @@ impl DialogueLibrary {
         if sets.len() > 1 {
             let needed = sets.iter().any(|set| set.wordings.is_empty());
             let compounds = &sets.iter().min_by_key(|set| set.compounds.len())?.compounds;
-            let mut typical =
-                self.each(compounds).filter(|line| needed || line.is_phrase || line.count >= TYPICAL_COMPOUND);
+            let mut typical = self.each(compounds).filter(|line| needed || line.is_phrase || is_typical(line));
             if let Some(text) = typical.find_map(|line| self.say_whole(line, meaning)) {
                 return Some(text);
             }
@@ -181,6 +180,12 @@ impl DialogueLibrary {
                 .replace("….", "…"),
         )
     }
+}
+
+/// Whether a logged line of several parts recurs and reads one way: "no green" may have been "no, green".
+fn is_typical(line: &Utterance) -> bool {
+    let follows_negation = |blank: &Blank| is_negation(english::last_word(&line.text[..blank.span.start]).1);
+    line.count >= TYPICAL_COMPOUND && !line.blanks.iter().any(follows_negation)
 }
 
 /// The parts of `meaning` in the order in which `line` can say them.
