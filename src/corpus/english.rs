@@ -3,7 +3,9 @@
 const DETERMINERS: [&str; 6] = ["a", "an", "the", "some", "lots", "no"];
 /// Those that transcripts write without the apostrophe, and that are no other word without it.
 const CONTRACTIONS: &str = "i'm i've don't doesn't didn't isn't what's that's there's where's you're";
-const ASKING: &str = "what whats where wheres when who why how hows which can could may would will do does did is are";
+const QUESTION_WORDS: &str = "what where when who why how which";
+const AUXILIARIES: &str = "can could may would will shall should do does did is are";
+const SUBJECTS: &str = "i you we they he she it there that this these those the my your any";
 
 /// Whether a noun phrase is already plural, as `scissors` is.
 pub(super) fn is_plural(phrase: &str) -> bool {
@@ -60,7 +62,7 @@ pub(super) fn indefinite_article(phrase: &str) -> &'static str {
 
 /// Whether a word only fills a pause.
 pub(super) fn is_hesitation(word: &str) -> bool {
-    ["uh", "um", "er", "erm", "ah"].iter().any(|known| known.eq_ignore_ascii_case(word))
+    ["uh", "um", "er", "erm", "hm", "hmm", "ah"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// The last word of `text` and where it starts, if only spaces follow it.
@@ -68,6 +70,21 @@ pub(super) fn last_word(text: &str) -> (usize, &str) {
     let text = text.trim_end();
     let start = text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '\'').len();
     (start, &text[start..])
+}
+
+/// Whether a clause opens as questions do.
+fn is_question(clause: &str) -> bool {
+    let clause = clause.to_lowercase();
+    let mut words = clause
+        .split([' ', '\''])
+        .filter(|word| !word.is_empty())
+        .skip_while(|word| matches!(*word, "and" | "so" | "okay"));
+    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let among = |list: &str, word: &str| list.split(' ').any(|known| known == word);
+    match (first, second) {
+        ("what", "a" | "an") | ("do", "it" | "that" | "this") => false,
+        _ => among(QUESTION_WORDS, first) || among(AUXILIARIES, first) && among(SUBJECTS, second),
+    }
 }
 
 /// Text as a sentence: with capitals, and a full stop or question mark if it has none.
@@ -80,7 +97,10 @@ pub(super) fn sentence(text: &str) -> String {
             .find(|known| known.chars().filter(|letter| *letter != '\'').eq(word.chars()))
             .unwrap_or(word);
         let mut letters = word.chars();
-        let capital = written.is_empty() || pronoun(word);
+        let before = written.rsplit(' ').next().unwrap_or_default();
+        let after_stop =
+            before.ends_with(['?', '!']) || before.strip_suffix('.').is_some_and(|word| !word.contains('.'));
+        let capital = written.is_empty() || after_stop || pronoun(word);
         written.extend((!written.is_empty()).then_some(' '));
         if capital {
             written.extend(letters.next().into_iter().flat_map(char::to_uppercase));
@@ -89,8 +109,7 @@ pub(super) fn sentence(text: &str) -> String {
     }
     if written.ends_with(|letter: char| letter.is_ascii_alphanumeric()) {
         let last = written.rsplit(['.', '!', '?']).next().unwrap_or_default();
-        let opening = last.trim_start().split([' ', '\'']).next().unwrap_or_default();
-        written.push(if ASKING.split(' ').any(|word| word.eq_ignore_ascii_case(opening)) { '?' } else { '.' });
+        written.push(if last.split(',').any(is_question) { '?' } else { '.' });
     }
     written
 }
@@ -110,6 +129,8 @@ mod tests {
     #[test]
     fn a_transcript_becomes_a_sentence() {
         assert_eq!(sentence("can i  go"), "Can I go?");
+        assert_eq!(sentence("fine. do it"), "Fine. Do it.");
+        assert_eq!(sentence("sorry, whats that"), "Sorry, what's that?");
         assert_eq!(sentence("well im off!"), "Well I'm off!");
     }
 }

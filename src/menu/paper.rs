@@ -19,7 +19,7 @@ pub(super) struct PaperRanker<'a> {
     library: &'a DialogueLibrary,
     reading: Reading,
     key_words: Vec<Name>,
-    /// Most shared words first. The paper leaves ties open; here the closer, then the commoner, utterance wins.
+    /// Most shared words first. The paper leaves ties open; here rarer words win, then the closer and commoner utterance.
     hits: Vec<Hit>,
     patterns: usize,
     seen: FxHashSet<Meaning>,
@@ -33,7 +33,12 @@ impl<'a> PaperRanker<'a> {
         let key_words = index.key_words(library, &reading);
         let mut hits = index.search(&key_words);
         hits.sort_by_cached_key(|hit| {
-            (Reverse(hit.shared), hit.unshared, Reverse(library.utterance(hit.utterance).map(|line| line.count)))
+            // Positive floats sort as their bits do.
+            (
+                Reverse((hit.shared, hit.rarity.to_bits())),
+                hit.unshared,
+                Reverse(library.utterance(hit.utterance).map(|line| line.count)),
+            )
         });
         let (seen, ranking) = Default::default();
         Self { library, reading, key_words, hits, patterns: index.patterns(), seen, ranking }

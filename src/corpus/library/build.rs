@@ -1,8 +1,9 @@
 //! Compiles logs and phrases into the library.
 
+use super::appeal::best_first;
 use super::label::fingerprint;
 use super::{DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId};
-use crate::corpus::{Reading, Spotter, ValueKind, english};
+use crate::corpus::{Reading, Spotter, ValueKind};
 use crate::moves::{Meaning, Name};
 use crate::scenario::Scenario;
 use indexmap::IndexMap;
@@ -192,8 +193,6 @@ impl Builder {
 
     fn finish(self) -> DialogueLibrary {
         let mut library = self.library;
-        let appeal: Vec<_> = library.utterances.iter().map(appeal).collect();
-        let best_first = |a: &UtteranceId, b: &UtteranceId| appeal[*b as usize].total_cmp(&appeal[*a as usize]);
         let common = 2 * library.counts.key_word_threshold;
         for repertoire in library.actors.values_mut() {
             let rows = |labelled| {
@@ -202,8 +201,8 @@ impl Builder {
             let mostly_labelled = rows(true) > rows(false);
             for set in repertoire.sets.values_mut() {
                 set.offered = set.labelled || !mostly_labelled || set.count as usize >= common;
-                set.wordings.sort_by(best_first);
-                set.compounds.sort_by(best_first);
+                best_first(&mut set.wordings, &library.utterances);
+                best_first(&mut set.compounds, &library.utterances);
                 set.slots.sort_by_key(|slot| std::cmp::Reverse(slot.count));
                 *if set.labelled { &mut library.counts.signature_sets } else { &mut library.counts.unlabelled_sets } +=
                     1;
@@ -214,19 +213,4 @@ impl Builder {
         library.counts.utterances = self.distinct.len();
         library
     }
-}
-
-/// How well an utterance stands for its set. Phrases tie, and so keep their author's order.
-fn appeal(utterance: &Utterance) -> f32 {
-    if utterance.is_phrase {
-        return f32::INFINITY;
-    }
-    let length = utterance.text.split_whitespace().count() as f32;
-    let repeats = utterance.blanks.len() > utterance.slots().count();
-    let hesitates = utterance.text.split([' ', ',']).any(english::is_hesitation);
-    let flaws = f32::from(u8::from(utterance.strays) + u8::from(repeats) + u8::from(hesitates));
-    // A bare value, "Green.", answers one question well and makes a poor option anywhere else.
-    let terseness =
-        if utterance.blanks.is_empty() { 0.3 * (3.0 - length) } else { 3.0 + utterance.blanks.len() as f32 - length };
-    (utterance.count as f32).ln() - 0.15 * (length - 5.0).max(0.0) - terseness.max(0.0) - 3.0 * flaws
 }

@@ -1,5 +1,6 @@
 //! The dialogue library: every distinct utterance, its signature, and the signature sets that they form.
 
+mod appeal;
 mod build;
 mod fill;
 mod label;

@@ -158,7 +158,7 @@ impl DialogueLibrary {
         said
     }
 
-    /// Words for a part that no wording suits: one without slots, one with more, or at worst the set's name.
+    /// Words for a part that no wording suits: one without slots, one with more, one that implies them, or at worst the set's name.
     fn say_vaguely(&self, set: &SignatureSet, part: &Part, left: &mut Vec<(Name, Name)>) -> Rendering {
         let plain = |text: &str| Rendering { text: text.to_owned(), values: 0..0 };
         let lines = self.each(&set.wordings);
@@ -167,7 +167,9 @@ impl DialogueLibrary {
             .filter(|line| line.slots().all(|(_, slot, _)| line.blank(0, slot).is_some_and(|blank| blank.open)));
         let missed = |line: &Utterance| part.slots().iter().filter(|(slot, _)| line.blank(0, slot).is_none()).count();
         let Some(line) = open.min_by_key(|line| (missed(line), line.blanks.len())) else {
-            let implying = set.verbatim.get(part).and_then(|lines| lines.first());
+            let own = set.verbatim.get(part).and_then(|lines| lines.first());
+            let implying = own
+                .or_else(|| lines.clone().find(|line| line.blanks.is_empty() && !line.strays).map(|line| &line.text));
             return implying.map_or_else(|| plain(&set.name.replace('_', " ")), |line| plain(line));
         };
         left.retain(|(slot, _)| line.blank(0, slot).is_none());
