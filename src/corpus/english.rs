@@ -65,6 +65,15 @@ pub(super) fn is_hesitation(word: &str) -> bool {
     ["uh", "um", "er", "erm", "hm", "hmm", "ah"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+/// Whether text ends as "a can of" or "two cans of the" do, in words that suit only some things.
+pub(super) fn ends_in_measure(text: &str) -> bool {
+    let mut words =
+        text.split_whitespace().rev().skip_while(|word| is_determiner(word) || matches!(*word, "your" | "my"));
+    let general = "instead out rest all any some more one think price cost sort kind type";
+    words.next() == Some("of")
+        && words.next().is_some_and(|word| !general.split(' ').any(|it| it.eq_ignore_ascii_case(word)))
+}
+
 /// The last word of `text` and where it starts, if only spaces follow it.
 pub(super) fn last_word(text: &str) -> (usize, &str) {
     let text = text.trim_end();

@@ -125,11 +125,10 @@ impl Utterance {
                 continue;
             };
             // The words around "one", "a can of oil" or "the pliers" suit that value alone.
-            let (_, before) = english::last_word(&self.text[..span.start]);
             let bound = match mention.kind {
                 ValueKind::Number => mention.value == "1",
                 ValueKind::List(_) => {
-                    before == "of" && !self.text[..span.start].ends_with("instead of ")
+                    english::ends_in_measure(&self.text[..span.start])
                         || !counted && (mention.plural || english::is_plural(&self.text[span.clone()]))
                 }
             };

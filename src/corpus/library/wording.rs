@@ -162,16 +162,19 @@ impl DialogueLibrary {
     fn say_vaguely(&self, set: &SignatureSet, part: &Part, left: &mut Vec<(Name, Name)>) -> Rendering {
         let plain = |text: &str| Rendering { text: text.to_owned(), values: 0..0 };
         let lines = self.each(&set.wordings);
-        let open = lines
-            .clone()
-            .filter(|line| line.slots().all(|(_, slot, _)| line.blank(0, slot).is_some_and(|blank| blank.open)));
+        let is_open = |line: &Utterance| line.blanks.iter().all(|blank| blank.open);
+        let says_all = |line: &&Utterance| line.slots().all(|(_, slot, _)| line.blank(0, slot).is_some());
         let missed = |line: &Utterance| part.slots().iter().filter(|(slot, _)| line.blank(0, slot).is_none()).count();
-        let Some(line) = open.min_by_key(|line| (missed(line), line.blanks.len())) else {
+        let usable = lines.clone().filter(says_all).filter(|line| is_open(line) || !line.strays && !line.is_phrase);
+        let Some(line) = usable.min_by_key(|line| (missed(line), !is_open(line), line.blanks.len())) else {
             let own = set.verbatim.get(part).and_then(|lines| lines.first());
             let implying = own
                 .or_else(|| lines.clone().find(|line| line.blanks.is_empty() && !line.strays).map(|line| &line.text));
             return implying.map_or_else(|| plain(&set.name.replace('_', " ")), |line| plain(line));
         };
+        // Words chosen for another value may read oddly, but still better than the set's name.
+        let blanks = line.blanks.iter().map(|blank| Blank { open: true, ..blank.clone() }).collect();
+        let line = &Utterance { blanks, ..line.clone() };
         left.retain(|(slot, _)| line.blank(0, slot).is_none());
         // A blank with nothing to fill it trails off: "I'll take a…".
         plain(
