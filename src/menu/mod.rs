@@ -1,6 +1,7 @@
 //! What might the player mean? Ranks meanings by the words heard and the situation, and pages through them.
 
 mod choices;
+mod learned;
 mod pages;
 mod paper;
 mod ranking;
@@ -10,5 +11,5 @@ mod understanding;
 
 pub use choices::{Condition, Ranker};
 pub use pages::{Menu, MenuOption, PAGE_SIZE, Page};
-pub use ranking::{Candidate, Ranking, Veto};
+pub use ranking::{Candidate, Ranking, Veto, Why};
 pub use understanding::Understanding;

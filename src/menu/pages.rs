@@ -138,8 +138,8 @@ impl Menu {
     }
 
     /// Why an option stands where it does.
-    pub fn why(&self, rank: usize) -> Option<&str> {
-        self.ranking.candidates.get(rank.checked_sub(1)?).map(|candidate| candidate.why.as_str())
+    pub fn why(&self, rank: usize) -> Option<String> {
+        self.ranking.candidates.get(rank.checked_sub(1)?).map(|candidate| candidate.why.to_string())
     }
 
     /// What was kept off the menu, by whom and why.

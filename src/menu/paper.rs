@@ -1,6 +1,6 @@
 //! The paper's ranker: key words find signature sets, the situation sifts them, and shared words sort them.
 
-use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto};
+use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto, Why};
 use crate::context::{Situation, Verdict};
 use crate::corpus::{DialogueLibrary, Reading, Utterance};
 use crate::moves::{Heard, Meaning, Move, Name};
@@ -96,9 +96,7 @@ impl<'a> PaperRanker<'a> {
     fn add_proposals(&mut self, situation: &dyn Situation) {
         let player = self.library.player();
         for proposal in situation.propose(player) {
-            let is_offered = |meaning: &Meaning| {
-                meaning.parts().iter().all(|part| self.library.set(player, &part.name).is_some_and(|set| set.offered))
-            };
+            let is_offered = |meaning: &Meaning| self.library.is_offered(meaning);
             let Some(meaning) = self.library.meaning_of(&proposal.candidate).filter(is_offered) else { continue };
             if let Some(meaning) = self.approve(meaning, situation) {
                 self.add_unheard(meaning, format!("proposed by the goal {}", proposal.goal));
@@ -154,10 +152,15 @@ impl<'a> PaperRanker<'a> {
             self.key_words.len(),
             shared.collect::<Vec<_>>().join(", ")
         );
-        Candidate { meaning, confidence: f32::from(hit.shared) / self.key_words.len() as f32, why, utterance: None }
+        Candidate {
+            meaning,
+            confidence: f32::from(hit.shared) / self.key_words.len() as f32,
+            why: Why::Stated(why),
+            utterance: None,
+        }
     }
 
     fn add_unheard(&mut self, meaning: Meaning, why: String) {
-        self.ranking.candidates.push(Candidate { meaning, confidence: 0.0, why, utterance: None });
+        self.ranking.candidates.push(Candidate { meaning, confidence: 0.0, why: Why::Stated(why), utterance: None });
     }
 }

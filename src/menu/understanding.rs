@@ -1,12 +1,13 @@
 //! Everything that is compiled from a scenario to understand its player.
 
+use super::learned::LearnedMenu;
 use super::paper::PaperRanker;
 use super::{Condition, Menu, Ranker};
 use crate::context::Situation;
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Heard, Name};
 use crate::scenario::Scenario;
-use crate::search::{IndexError, KeyWordIndex};
+use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub struct Understanding {
     library: Arc<DialogueLibrary>,
     index: KeyWordIndex,
+    learned: LearnedRanker,
 }
 
 impl Understanding {
@@ -26,10 +28,14 @@ impl Understanding {
     /// The same, for a caller that has already built the scenario's library, to label its rows.
     pub fn train_with(
         library: Arc<DialogueLibrary>,
-        _scenario: &Scenario,
-        _signs: &[Vec<Vec<Name>>],
+        scenario: &Scenario,
+        signs: &[Vec<Vec<Name>>],
     ) -> Result<Self, IndexError> {
-        Ok(Self { index: KeyWordIndex::new(&library)?, library })
+        Ok(Self {
+            index: KeyWordIndex::new(&library)?,
+            learned: LearnedRanker::train(scenario, signs, &library),
+            library,
+        })
     }
 
     /// The dialogue library.
@@ -39,9 +45,26 @@ impl Understanding {
 
     /// The menu for one turn of the player's.
     pub fn menu(&self, heard: &Heard, condition: Condition, ranker: Ranker, situation: &dyn Situation) -> Menu {
+        self.menu_with(heard, condition, ranker, situation, &Memory::default())
+    }
+
+    /// The same, with the player's past choices swaying the learned ranker.
+    pub fn menu_with(
+        &self,
+        heard: &Heard,
+        condition: Condition,
+        ranker: Ranker,
+        situation: &dyn Situation,
+        memory: &Memory,
+    ) -> Menu {
+        let paper = || PaperRanker::new(&self.library, &self.index, heard, condition).rank(condition, situation);
         let ranking = match ranker {
-            Ranker::Learned | Ranker::Paper => {
-                PaperRanker::new(&self.library, &self.index, heard, condition).rank(condition, situation)
+            Ranker::Paper => paper(),
+            Ranker::Learned => {
+                let ranking = LearnedMenu::new(&self.library, &self.index, heard, condition, situation)
+                    .rank(&self.learned, memory);
+                // If critics forbid all that it thought of, the paper's ranker has a last resort.
+                if ranking.candidates.is_empty() { paper() } else { ranking }
             }
         };
         Menu::new(Arc::clone(&self.library), heard.clone(), ranking)

@@ -15,7 +15,7 @@ pub use utterance::{Blank, Utterance, UtteranceId};
 pub use wording::Wordings;
 
 use super::{Reading, Spotter, ValueKind, is_negation};
-use crate::moves::{Name, Part};
+use crate::moves::{Meaning, Name, Part};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -143,10 +143,12 @@ impl DialogueLibrary {
 
     /// The player's utterances that a menu may be built from.
     pub fn offered(&self) -> impl Iterator<Item = (UtteranceId, &Utterance)> {
-        let offered = |part: &Part| self.set(&self.player, &part.name).is_some_and(|set| set.offered);
-        (0..)
-            .zip(&self.utterances)
-            .filter(move |(_, said)| said.actor == self.player && said.meaning.parts().iter().all(offered))
+        (0..).zip(&self.utterances).filter(|(_, said)| said.actor == self.player && self.is_offered(&said.meaning))
+    }
+
+    /// Whether a meaning belongs in the player's menu.
+    pub fn is_offered(&self, meaning: &Meaning) -> bool {
+        meaning.parts().iter().all(|part| self.set(&self.player, &part.name).is_some_and(|set| set.offered))
     }
 
     /// An actor's signature sets, in order of first appearance.

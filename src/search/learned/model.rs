@@ -1,0 +1,186 @@
+//! The first stage: everything that is learned from turns, and the readings that it drafts for a new one.
+
+use super::circumstances::Circumstances;
+use super::clause::{Clause, Setting};
+use super::cutter::Cutter;
+use super::evidence::{Cue, Evidence};
+use super::lexicon::{Lexicon, Sentences};
+use super::network::{Lesson, Network};
+use super::resemblance::Forms;
+use super::sentence::{Spelling, Token};
+use super::shapes::Shapes;
+use super::turns::{Origin, Turn};
+use super::values::{Clues, Values};
+use super::wording::Wording;
+use crate::corpus::Spotter;
+use crate::moves::Part;
+use serde::{Deserialize, Serialize};
+
+/// How many readings are drafted for a whole turn, for one of its clauses, and for a row of clauses.
+const WHOLE: usize = 18;
+const PIECE: usize = 3;
+const JOINED: usize = 6;
+
+/// One way to read a turn. Several drafts may come to the same meaning.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Draft {
+    /// None at all stands for "none of these".
+    pub parts: Vec<Part>,
+    pub evidence: Evidence,
+}
+
+impl Draft {
+    pub fn means(&self, parts: &[Part]) -> bool {
+        self.parts.iter().all(|part| parts.contains(part)) && parts.iter().all(|part| self.parts.contains(part))
+    }
+
+    fn followed_by(&self, next: &Self) -> Self {
+        let mut joined = self.clone();
+        joined.evidence.add(&next.evidence);
+        joined.parts.extend(next.parts.iter().filter(|part| !self.parts.contains(part)).cloned());
+        joined.evidence[Cue::Echoes] += f32::from(joined.parts.len() == self.parts.len());
+        joined
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Model {
+    pub lexicon: Lexicon,
+    pub shapes: Shapes,
+    pub network: Network,
+    pub values: Values,
+    cutter: Cutter,
+}
+
+fn wording(sentences: &Sentences) -> Wording<'_> {
+    Wording::new(sentences.hypotheses.iter().map(Vec::as_slice).collect())
+}
+
+fn keep_best(drafts: &mut Vec<Draft>, count: usize) {
+    drafts.sort_by(|a, b| b.evidence.first_impression().total_cmp(&a.evidence.first_impression()));
+    drafts.truncate(count);
+}
+
+impl Model {
+    pub fn train(turns: &[&Turn], forms: &Forms, spotter: &Spotter) -> Self {
+        let teaching = || turns.iter().copied().filter(|turn| turn.origin.teaches());
+        let mut model = Self {
+            lexicon: Lexicon::new(teaching().flat_map(|turn| turn.hypotheses.iter().flatten())),
+            ..Self::default()
+        };
+        let read: Vec<_> =
+            teaching().map(|turn| (turn, model.lexicon.read(turn.hypotheses.iter().cloned(), forms))).collect();
+        let wordings: Vec<_> = read.iter().map(|(turn, sentences)| (*turn, wording(sentences))).collect();
+        let lessons = wordings.iter().map(|(turn, wording)| Lesson {
+            words: (!wording.hypotheses.is_empty()).then(|| wording.features()),
+            circumstances: turn.circumstances.as_deref().map(|circumstances| &circumstances.features),
+            borrowed: turn.borrowed,
+            shape: model.shapes.add(&turn.parts, wording.best(), spotter),
+        });
+        let lessons: Vec<_> = lessons.collect();
+        model.network = Network::train(&model.shapes, &lessons);
+
+        let silence = Wording::new(Vec::new());
+        let filled = || wordings.iter().filter(|(turn, _)| turn.parts.iter().any(|part| !part.slots().is_empty()));
+        let spoken = filled().map(|(turn, wording)| (*turn, wording));
+        let silent = filled()
+            .filter(|(turn, _)| turn.circumstances.is_some() && !turn.borrowed)
+            .map(|(turn, _)| (*turn, &silence));
+        let clues = spoken
+            .chain(silent)
+            .map(|(turn, wording)| (&turn.parts[..], Clues::new(wording, turn.circumstances.as_deref())));
+        model.values =
+            Values::train(clues, teaching().flat_map(|turn| &turn.parts), &model.shapes, forms, spotter.slots());
+
+        if turns.iter().any(|turn| turn.origin == Origin::Joined) {
+            let is_one_clause = |turn: &Turn| {
+                turn.origin.teaches()
+                    && turn.origin != Origin::Recorded
+                    && turn.parts.iter().all(|part| part.name == turn.parts[0].name)
+            };
+            let sentences = turns.iter().filter(|turn| turn.origin == Origin::Joined || is_one_clause(turn));
+            model.cutter =
+                Cutter::train(sentences.filter_map(|turn| Some((&turn.hypotheses.first()?[..], &turn.joins[..]))));
+        }
+        model
+    }
+
+    pub fn setting<'a>(&self, circumstances: &'a Circumstances) -> Setting<'a> {
+        let vector = self.network.embed(&circumstances.features);
+        Setting { circumstances, opinion: self.network.opinion(&self.shapes, None, Some(&vector)), vector }
+    }
+
+    /// The readings worth weighing, with "none of these" last. `suggest` is told how they stand and may add others.
+    pub fn drafts(
+        &self,
+        sentences: &Sentences,
+        setting: Option<&Setting>,
+        forms: &Forms,
+        suggest: impl FnOnce(&[Draft]) -> Vec<Vec<Part>>,
+    ) -> Vec<Draft> {
+        let wording = wording(sentences);
+        let whole = Clause::new(self, forms, &wording, setting);
+        let mut drafts = whole.drafts(WHOLE);
+        let piece = |tokens: &[Token]| Clause::new(self, forms, &Wording::new(vec![tokens]), setting).drafts(PIECE);
+        drafts.extend(sentences.literal.iter().flat_map(|tokens| piece(tokens)));
+        let cuts = self.cutter.cuts(wording.best());
+        drafts.extend(Self::clause_by_clause(wording.best(), &cuts, piece));
+        for parts in suggest(&drafts) {
+            if !drafts.iter().any(|draft| draft.means(&parts)) {
+                drafts.push(whole.assess(parts));
+            }
+        }
+        let uncut: f32 = cuts.iter().map(|(_, odds)| -odds.exp().ln_1p()).sum();
+        let previous = setting.and_then(|setting| setting.circumstances.previous.as_ref());
+        for draft in &mut drafts {
+            draft.evidence[Cue::Cutting] += uncut;
+            draft.evidence[Cue::Parts] = draft.parts.len() as f32 - 1.0;
+            draft.evidence[Cue::Again] = f32::from(previous.is_some_and(|meaning| draft.means(meaning.parts())));
+        }
+        let turn = self.describe(&wording, &drafts);
+        drafts.push(Draft::default());
+        for draft in &mut drafts {
+            draft.evidence[Cue::Nothing] = f32::from(draft.parts.is_empty());
+            draft.evidence.add(&turn);
+        }
+        drafts
+    }
+
+    /// The best readings of a sentence that is cut at one or more of these places.
+    fn clause_by_clause(tokens: &[Token], cuts: &[(usize, f32)], piece: impl Fn(&[Token]) -> Vec<Draft>) -> Vec<Draft> {
+        let mut up_to = vec![(0, vec![Draft::default()])];
+        for &(end, odds) in cuts.iter().chain([&(tokens.len(), 0.0)]) {
+            let mut drafts = Vec::new();
+            for (start, earlier) in up_to.iter().filter(|(start, _)| end - start < tokens.len()) {
+                for mut next in piece(&tokens[*start..end]) {
+                    next.evidence[Cue::Cuts] = f32::from(*start > 0);
+                    next.evidence[Cue::Cutting] = odds;
+                    drafts.extend(earlier.iter().map(|draft| draft.followed_by(&next)));
+                }
+            }
+            keep_best(&mut drafts, JOINED);
+            up_to.push((end, drafts));
+        }
+        up_to.pop().map(|(_, drafts)| drafts).unwrap_or_default()
+    }
+
+    /// The cues that are the same for every reading of a turn.
+    fn describe(&self, wording: &Wording, drafts: &[Draft]) -> Evidence {
+        let (mut turn, tokens) = (Evidence::default(), wording.best());
+        let spelt = |spelling| tokens.iter().filter(|token| token.spelling == spelling).count() as f32;
+        turn[Cue::Unknown] = spelt(Spelling::Unknown).min(4.0);
+        turn[Cue::Slips] = spelt(Spelling::Slip).min(4.0);
+        turn[Cue::Length] = (tokens.len() as f32).ln_1p();
+        let shares = || wording.tokens.iter().map(|(_, share)| share);
+        turn[Cue::Agreement] = shares().map(|share| share * share).sum::<f32>() / shares().sum::<f32>().max(0.1);
+        turn[Cue::Familiar] =
+            (self.shapes.of_wording(tokens).iter().map(|(_, count)| count).sum::<u32>() as f32).ln_1p();
+        let impressions =
+            drafts.iter().map(|draft| (draft.evidence.first_impression(), draft.evidence[Cue::Strangers]));
+        if let Some((score, strangers)) = impressions.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            turn[Cue::Best] = score.clamp(-12.0, 1.0);
+            turn[Cue::Strangeness] = strangers / tokens.len().max(1) as f32;
+        }
+        turn
+    }
+}

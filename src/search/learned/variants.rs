@@ -1,0 +1,171 @@
+//! How else might it have been said? Makes up the lists, run-on sentences, slips and nonsense that written lines lack.
+
+use super::sentence::{Token, tokenize};
+use super::turns::{FOLDS, Origin, Turn, draw, lend_circumstances};
+use crate::corpus::{DialogueLibrary, ValueKind};
+use crate::moves::{Name, Part};
+use fastrand::Rng;
+
+const OPENINGS: [&str; 12] =
+    ["and", "um,", "uh", "oh,", "well,", "so", "also,", "oh and", "but", "actually,", "and then", "hmm,"];
+const CLOSINGS: [&str; 5] = ["please", ", please", "too", "then", "as well"];
+const JOINTS: [&str; 10] = [",", ",", ",", ".", ".", ".", "and", ", and", ", but", ". also"];
+
+/// Made-up turns past this many add little but time.
+const MAX_SOURCES: usize = 8_000;
+
+struct Maker<'a> {
+    library: &'a DialogueLibrary,
+    random: &'a mut Rng,
+}
+
+/// Adds variants of the written turns. Recorded turns need none: they show how people really talk.
+pub(super) fn add_variants(turns: &mut Vec<Turn>, library: &DialogueLibrary, random: &mut Rng) {
+    let of = |origin| {
+        turns
+            .iter()
+            .filter(move |turn| turn.origin == origin && turn.hypotheses.iter().any(|tokens| !tokens.is_empty()))
+    };
+    let mut sources: Vec<_> = of(Origin::Written).collect();
+    if sources.len() * 10 < turns.len() {
+        sources.clear();
+    }
+    random.shuffle(&mut sources);
+    sources.truncate(MAX_SOURCES);
+    let mut folds = vec![Vec::new(); FOLDS];
+    sources.iter().for_each(|turn| folds[turn.fold].push(*turn));
+    let (mut maker, mut made) = (Maker { library, random }, Vec::new());
+    // A small corpus is gone through more often.
+    let rounds = (1_500 / sources.len().max(1)).clamp(1, 8);
+    for &source in sources.iter().cycle().take(rounds * sources.len()) {
+        let fold = &folds[source.fold];
+        for _ in 0..1 {
+            made.push(maker.varied(source));
+        }
+        match maker.random.u8(..10) {
+            0..5 => made.extend(maker.joined(source, fold)),
+            5..8 => made.push(maker.mistyped(source)),
+            _ => made.push(maker.nonsense(source, fold)),
+        }
+    }
+    let (mut phrases, logged): (Vec<_>, Vec<_>) = made.into_iter().partition(|turn| turn.borrowed);
+    lend_circumstances(turns, &mut phrases, random);
+    turns.extend(phrases.into_iter().chain(logged.into_iter().map(|turn| Turn { borrowed: true, ..turn })));
+}
+
+fn spell(tokens: &[Token]) -> Vec<String> {
+    tokens.iter().map(|token| format!("{}{}", if token.after_pause { ", " } else { "" }, token.text)).collect()
+}
+
+impl Maker<'_> {
+    fn pick<'a>(&mut self, words: &[&'a str]) -> &'a str {
+        self.random.choice(words).copied().unwrap_or_default()
+    }
+
+    /// A turn of these words. Some recognisers write no punctuation.
+    fn turn(&mut self, source: &Turn, origin: Origin, words: &[String], parts: Vec<Part>) -> Turn {
+        let mut tokens = tokenize(self.library.spotter(), &words.join(" "));
+        if self.random.f32() < 0.3 {
+            tokens.iter_mut().for_each(|token| token.after_pause = false);
+        }
+        Turn {
+            hypotheses: vec![tokens],
+            parts,
+            origin,
+            circumstances: source.circumstances.clone(),
+            joins: Vec::new(),
+            ..*source
+        }
+    }
+
+    fn varied(&mut self, source: &Turn) -> Turn {
+        let (mut words, mut parts) = (spell(&source.hypotheses[0]), source.parts.clone());
+        if let Some((at, listed, text)) = self.list(source) {
+            let article =
+                at.checked_sub(1).filter(|&before| ["a", "an", "the", "some"].contains(&words[before].as_str()));
+            words.splice(article.unwrap_or(at)..=at, [text]);
+            parts = listed;
+        }
+        if self.random.f32() < 0.4 {
+            words.insert(0, self.pick(&OPENINGS).into());
+        }
+        if self.random.f32() < 0.15 {
+            words.push(self.pick(&CLOSINGS).into());
+        }
+        self.turn(source, Origin::Varied, &words, parts)
+    }
+
+    /// For a turn about one thing: where it is named, and the parts and words of one to three other things.
+    fn list(&mut self, source: &Turn) -> Option<(usize, Vec<Part>, String)> {
+        let ([part], spotter) = (source.parts.as_slice(), self.library.spotter()) else { return None };
+        let [(slot, value)] = part.slots() else { return None };
+        let at = source.hypotheses[0]
+            .iter()
+            .position(|token| !token.is_number() && token.value(spotter.kind(slot)) == Some(value))?;
+        let set = self.library.set(self.library.player(), &part.name)?;
+        let quantity = set.slots.iter().find(|slot| slot.kind == ValueKind::Number && set.can_omit(&slot.name));
+        let before = at.checked_sub(1).map(|before| source.hypotheses[0][before].text.as_str());
+        let article = before.filter(|word| ["a", "an", "the", "some"].contains(word));
+        let (mut parts, mut text, length) = (Vec::new(), String::new(), [1, 1, 1, 2, 2, 3][self.random.usize(..6)]);
+        for position in 0..length {
+            let value = draw(slot, spotter, self.random);
+            let count = quantity.filter(|_| (article.is_some() || at == 0) && self.random.f32() < 0.25);
+            let count: Option<(Name, Name)> =
+                count.map(|slot| (slot.name.clone(), draw(&slot.name, spotter, self.random)));
+            let joint = [" and", ","][usize::from(position + 1 < length)];
+            let determiner = count.as_ref().map(|(_, count)| count.as_str()).or(article).unwrap_or_default();
+            text += &format!("{} {determiner} {value}", if position == 0 { "" } else { joint });
+            parts.push(Part::new(part.name.clone(), count.into_iter().chain([(slot.clone(), value)])));
+        }
+        Some((at, parts, text))
+    }
+
+    fn joined(&mut self, first: &Turn, fold: &[&Turn]) -> Option<Turn> {
+        let (mut words, mut parts, mut joins) = (spell(&first.hypotheses[0]), first.parts.clone(), Vec::new());
+        for _ in 0..1 + usize::from(self.random.f32() < 0.15) {
+            let next = self.random.choice(fold)?;
+            joins.push(tokenize(self.library.spotter(), &words.join(" ")).len());
+            words.push(self.pick(&JOINTS).into());
+            words.extend(spell(&next.hypotheses[0]));
+            parts.extend(next.parts.iter().cloned());
+        }
+        Some(Turn { joins, ..self.turn(first, Origin::Joined, &words, parts) })
+    }
+
+    fn mistyped(&mut self, source: &Turn) -> Turn {
+        let mut words = spell(&source.hypotheses[0]);
+        for _ in 0..self.random.usize(1..3) {
+            let word = self.random.usize(..words.len());
+            let mut letters: Vec<char> = words[word].chars().collect();
+            if letters.len() > 2 && !source.hypotheses[0][word].is_number() {
+                let at = self.random.usize(1..letters.len());
+                match self.random.u8(..4) {
+                    0 => letters.swap(at - 1, at),
+                    1 => letters.insert(at, self.random.lowercase()),
+                    2 => letters[at] = self.random.lowercase(),
+                    _ => drop(letters.remove(at)),
+                }
+                words[word] = letters.into_iter().collect();
+            }
+        }
+        self.turn(source, Origin::Spoilt, &words, source.parts.clone())
+    }
+
+    /// A familiar frame about something else: the longest words give way to unknown ones, or to any at all.
+    fn nonsense(&mut self, source: &Turn, fold: &[&Turn]) -> Turn {
+        let tokens = &source.hypotheses[0];
+        let (mut words, mut order) = (spell(tokens), Vec::from_iter(0..tokens.len()));
+        order.sort_by_key(|&at| (tokens[at].values.is_empty(), std::cmp::Reverse(tokens[at].text.len())));
+        order.truncate(tokens.len().div_ceil(3));
+        let added = self.random.usize(..4);
+        words.resize(words.len() + added, String::new());
+        for at in order.into_iter().chain(tokens.len()..words.len()) {
+            let known = self.random.choice(fold).and_then(|turn| self.random.choice(&turn.hypotheses[0]));
+            words[at] = match known.filter(|token| token.values.is_empty() && self.random.bool()) {
+                Some(token) => token.text.to_string(),
+                None => (0..6).map(|_| self.random.lowercase()).collect(),
+            };
+        }
+        self.turn(source, Origin::Spoilt, &words, Vec::new())
+    }
+}
