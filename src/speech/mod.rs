@@ -1,7 +1,21 @@
 //! What was said? Audio becomes hypotheses, given the corpus's sentences.
 
+pub mod audio;
+#[cfg(feature = "microphone")]
+mod device;
+mod engine;
+#[cfg(feature = "microphone")]
+pub mod listener;
+#[cfg(feature = "recognizers")]
+pub mod models;
+#[cfg(feature = "voice")]
+pub mod voice;
+#[cfg(feature = "recognizers")]
+pub mod vosk;
 #[cfg(feature = "recognizers")]
 pub mod whisper;
+
+pub use engine::{Engine, open};
 
 use crate::moves::Heard;
 
@@ -17,7 +31,7 @@ pub struct Sentence {
     pub weight: f32,
 }
 
-/// Why speech could not be recognised.
+/// Why speech could not be recognised or spoken.
 #[derive(Debug, thiserror::Error)]
 pub enum SpeechError {
     /// A model's files are damaged or of another kind.
@@ -28,6 +42,25 @@ pub enum SpeechError {
         /// What is wrong with it.
         reason: String,
     },
+    /// A model or libvosk has not been installed.
+    #[error("{what} is installed in {folder}; run `tableside models get {name}`")]
+    Missing {
+        /// What is lacking, in words.
+        what: &'static str,
+        /// What `models get` calls it.
+        name: &'static str,
+        /// The store that was searched.
+        folder: std::path::PathBuf,
+    },
+    /// No engine at all has been installed.
+    #[error("no speech model is installed in {0}; run `tableside models get vosk` or `tableside models get whisper`")]
+    NoEngine(std::path::PathBuf),
+    /// The recognisers were left out of this build.
+    #[error("this build cannot recognise speech; build it with the `recognizers` feature")]
+    NotBuilt,
+    /// A working model failed on one utterance or line.
+    #[error("{0}")]
+    Failed(String),
 }
 
 /// Turns mono audio at [`SAMPLE_RATE`] into hypotheses.
