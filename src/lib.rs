@@ -10,4 +10,6 @@ pub mod moves;
 pub mod scenario;
 pub mod search;
 
+pub mod cli;
 pub mod speech;
+pub mod world;

@@ -1,3 +1,5 @@
 //! The `tableside` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    tableside::cli::main()
+}

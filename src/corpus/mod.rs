@@ -6,8 +6,10 @@ pub(crate) mod fixture;
 mod library;
 mod mentions;
 mod numbers;
+mod replay;
 mod words;
 
 pub use library::{Blank, DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings};
 pub use mentions::{Mention, Reading, Spotter, ValueKind};
+pub use replay::{Replayed, replay};
 pub use words::{Word, is_negation, words};

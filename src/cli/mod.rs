@@ -1,0 +1,50 @@
+//! How does a person reach it from a terminal? One file per command.
+
+mod check;
+
+use clap::{Parser, Subcommand};
+use std::io::Write;
+use std::process::ExitCode;
+
+/// What a command ends with. Each error is typed where it arises; here it is only printed.
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// Speak to a game character, offline, and pick what you meant from a ranked menu.
+#[derive(Parser)]
+#[command(name = "tableside", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report a scenario's faults by file and line, and its size
+    Check(check::Args),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(args) => check::run(args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `| head`.
+        Err(error)
+            if error.downcast_ref::<std::io::Error>().is_some_and(|e| e.kind() == std::io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "tableside: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a command's report, as JSON or for people.
+fn print_report(report: &(impl serde::Serialize + std::fmt::Display), json: bool) -> Outcome {
+    let text = if json { serde_json::to_string(report)? } else { report.to_string() };
+    Ok(writeln!(std::io::stdout(), "{}", text.trim_end())?)
+}

@@ -1,0 +1,64 @@
+use super::Facts;
+use super::condition::{Bindings, Condition, Path, Term};
+use crate::moves::Name;
+
+/// The most solutions that `each` acts on.
+const MAX_EACH: usize = 1000;
+
+/// A change to the facts.
+#[derive(Clone, Debug)]
+pub(super) enum Effect {
+    Assert(Path),
+    Retract(Path),
+    /// Binds the variable to an unused instance of the kind.
+    New {
+        variable: Name,
+        kind: Term,
+    },
+    /// Applies the effects for the first solution, or for each.
+    For {
+        condition: Condition,
+        each: bool,
+        effects: Vec<Effect>,
+    },
+}
+
+/// Applies effects in order. One that names an unbound variable does nothing.
+pub(super) fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings) {
+    for effect in effects {
+        match effect {
+            Effect::Assert(path) => {
+                let steps = path.iter().map(|(term, exclusive)| Some((term.value(bindings)?.clone(), *exclusive)));
+                facts.insert(steps.collect::<Option<Vec<_>>>().unwrap_or_default());
+            }
+            Effect::Retract(path) => {
+                let steps = path.iter().map(|(term, _)| match term {
+                    Term::Anything => Some("*"),
+                    _ => term.value(bindings).map(Name::as_str),
+                });
+                facts.remove(&steps.collect::<Option<Vec<_>>>().unwrap_or_default());
+            }
+            Effect::New { variable, kind } => {
+                if let Some(kind) = kind.value(bindings).cloned() {
+                    bindings.set(variable.clone(), create(kind, facts));
+                }
+            }
+            Effect::For { condition, each, effects } => {
+                for mut solution in condition.solutions(facts, bindings, if *each { MAX_EACH } else { 1 }) {
+                    apply_all(effects, facts, &mut solution);
+                }
+            }
+        }
+    }
+}
+
+fn create(kind: Name, facts: &mut Facts) -> Name {
+    let existing = facts.children(&["is"]).filter(|name| crate::moves::kind_of(name) == kind);
+    let number_of = |name: &Name| name.split_once('#').map_or(Some(1), |(_, number)| number.parse::<u64>().ok());
+    let instance = match existing.filter_map(number_of).max() {
+        Some(highest) => smol_str::format_smolstr!("{kind}#{}", highest.saturating_add(1)),
+        None => kind.clone(),
+    };
+    facts.insert([("is".into(), false), (instance.clone(), false), (kind, true)]);
+    instance
+}

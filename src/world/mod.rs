@@ -1,0 +1,130 @@
+//! What is where? The facts of one game, and the scenario's rules for changing them.
+
+mod condition;
+mod effect;
+mod facts;
+mod lines;
+mod rules;
+mod sheet;
+mod syntax;
+mod verbs;
+mod written;
+
+pub use facts::Facts;
+pub use lines::atom;
+pub use rules::{Business, Kind, Place, Rules};
+pub use sheet::{Sheet, SheetRow};
+pub use verbs::Refusal;
+
+use crate::moves::{Move, Name, Part};
+use condition::Bindings;
+use std::sync::Arc;
+
+/// The state of one game.
+#[derive(Clone, Debug)]
+pub struct World {
+    rules: Arc<Rules>,
+    facts: Facts,
+    /// Somebody asked to hear a line again, so the next one changes nothing.
+    echo_due: bool,
+}
+
+/// What came of a move.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The parts of a line that call for an answer, as the situation makes them mean.
+    pub meant: Vec<Part>,
+    /// The line only repeats an earlier one, on request.
+    pub is_echo: bool,
+    /// Why its action changed nothing.
+    pub refusal: Option<Refusal>,
+}
+
+impl World {
+    /// The world as a game begins.
+    pub fn new(rules: Arc<Rules>) -> Self {
+        Self { facts: rules.initial.clone(), rules, echo_due: false }
+    }
+
+    /// The scenario's rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// All that is true now.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// Lets a move take effect. An impossible action is reported, and changes nothing.
+    pub fn play(&mut self, played: &Move) -> Outcome {
+        if !self.rules.is_physical() {
+            return Outcome { meant: played.parts().to_vec(), ..Outcome::default() };
+        }
+        let mut outcome = self.say(played);
+        if let Some(action) = &played.action {
+            outcome.refusal = self.act(&played.actor, action).err();
+        }
+        if played.actor == self.rules.player {
+            self.facts.remove(&["silence"]);
+        }
+        effect::apply_all(&self.rules.after, &mut self.facts, &mut Bindings::default());
+        outcome
+    }
+
+    /// The player lets time pass.
+    pub fn wait(&mut self) {
+        if self.rules.is_physical() {
+            self.facts.insert([("silence".into(), false)]);
+        }
+    }
+
+    /// Whether the scenario's condition for the end holds.
+    pub fn has_ended(&self) -> bool {
+        self.rules.ends.as_ref().is_some_and(|ends| ends.holds(&self.facts, &mut Bindings::default()))
+    }
+
+    /// The closing words that fit how the game went.
+    pub fn ending(&self) -> Option<&str> {
+        let mut endings = self.rules.endings.iter();
+        endings.find(|(when, _)| when.holds(&self.facts, &mut Bindings::default())).map(|(_, text)| text.as_str())
+    }
+
+    /// In how many ways a piece of business is unfinished.
+    pub fn open_count(&self, business: &Business) -> usize {
+        business.open.count(&self.facts, &mut Bindings::default())
+    }
+
+    /// A role's unfinished business, most urgent first, with each one's position in [`Rules::business`].
+    pub fn open_business<'a>(&'a self, role: &'a str) -> impl Iterator<Item = (usize, &'a Business)> {
+        let own = self.rules.business.iter().enumerate().filter(move |(_, business)| business.role == role);
+        own.filter(|(_, business)| business.open.holds(&self.facts, &mut Bindings::default()))
+    }
+
+    /// What the player might do next, in the author's words.
+    pub fn hint(&self) -> Option<&str> {
+        self.open_business(&self.rules.player).find_map(|(_, business)| business.hint.as_deref())
+    }
+
+    /// The place where an actor is: the fact `at.ACTOR!PLACE`.
+    pub fn place_of(&self, actor: &str) -> Option<&Name> {
+        self.facts.children(&["at", actor]).next()
+    }
+
+    /// What an actor sits on: the fact `sitting.ACTOR!PLACE`.
+    pub fn seat_of(&self, actor: &str) -> Option<&Name> {
+        self.facts.children(&["sitting", actor]).next()
+    }
+
+    /// Each movable thing with the place or actor that holds it: the facts `on.THING!HOLDER`.
+    pub fn things(&self) -> impl Iterator<Item = (&Name, &Name)> {
+        self.facts.children(&["on"]).filter_map(|thing| Some((thing, self.facts.children(&["on", thing]).next()?)))
+    }
+
+    /// How much of a thing is left, from 1 down to 0: the fact `bites.THING!N` against its kind's `bites`.
+    pub fn share_left(&self, thing: &str) -> Option<f32> {
+        let number = |path: &[&str]| self.facts.children(path).next()?.parse::<f32>().ok();
+        let whole = number(&["kind", crate::moves::kind_of(thing), "bites"]).filter(|whole| *whole > 0.0)?;
+        Some(number(&["bites", thing])? / whole)
+    }
+}
