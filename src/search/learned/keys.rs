@@ -1,6 +1,6 @@
 //! Features are named by hashes, so that building them allocates nothing.
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxSeededState;
 use std::hash::{BuildHasher, Hash};
 
 /// A feature's name.
@@ -11,7 +11,8 @@ pub(super) type Bag = Vec<(Key, f32)>;
 
 /// The key of anything that can be hashed; usually a tuple that starts with the kind of feature.
 pub(super) fn key(feature: impl Hash) -> Key {
-    FxBuildHasher.hash_one(feature)
+    // Without a seed, leading zeros would leave no mark.
+    FxSeededState::with_seed(0x9e37_79b9).hash_one(feature)
 }
 
 /// Turns scores into log-probabilities.

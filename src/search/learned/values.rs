@@ -84,7 +84,7 @@ pub(super) struct Values {
     habits: Vec<Vec<f32>>,
     features: FxHashMap<Key, f32>,
     /// For a list and a trace, the values that have been misheard so.
-    confusions: FxHashMap<Key, Vec<(u32, f32)>>,
+    confusions: FxHashMap<(ValueKind, Key), Vec<(u32, f32)>>,
 }
 
 impl Values {
@@ -159,7 +159,7 @@ impl Values {
         }
         if heard_numbers.is_empty() {
             let all = clues.traces.get_or_init(|| wording.traces());
-            traces.extend(all.iter().map(|(trace, weight)| (key((list, trace)), *weight)));
+            traces.clone_from(all);
         }
         let listed = self.lists.get(&list).map_or(0, IndexSet::len);
         let count = if heard_numbers.is_empty() { listed } else { heard_numbers.len() };
@@ -179,7 +179,7 @@ impl Values {
             scores[*value as usize] += start + self.features.get(feature).unwrap_or(&0.0);
         }
         for (trace, strength) in &question.traces {
-            for &(value, weight) in self.confusions.get(trace).into_iter().flatten() {
+            for &(value, weight) in self.confusions.get(&(question.list, *trace)).into_iter().flatten() {
                 scores[value as usize] += weight * strength;
             }
         }
@@ -213,7 +213,7 @@ impl Values {
                 let Some(right) = values.find(question.list, &question.heard_numbers, value) else { continue };
                 if clues.wording.find(question.list, value).is_none_or(|named| named.share < 0.9) {
                     for (trace, _) in &question.traces {
-                        let misheard = values.confusions.entry(*trace).or_default();
+                        let misheard = values.confusions.entry((question.list, *trace)).or_default();
                         if misheard.iter().all(|&(known, _)| known as usize != right) {
                             misheard.push((right as u32, 0.0));
                         }
@@ -251,7 +251,7 @@ impl Values {
             *self.features.entry(feature).or_default() += rates[2] * steps[value as usize];
         }
         for (trace, strength) in &question.traces {
-            for (value, weight) in self.confusions.get_mut(trace).into_iter().flatten() {
+            for (value, weight) in self.confusions.get_mut(&(question.list, *trace)).into_iter().flatten() {
                 *weight += rates[3] * steps[*value as usize] * strength;
             }
         }
