@@ -147,12 +147,13 @@ impl Filling<'_> {
         let mut parts: Vec<Part> = Vec::new();
         for (at, draft) in self.drafts.iter().enumerate() {
             let own = self.line.meaning.parts().get(at).map_or(&[][..], Part::slots);
-            let twin_was_heard =
-                || self.drafts.iter().any(|other| other.set.name == draft.set.name && !other.slots.is_empty());
-            if draft.slots.is_empty() && twin_was_heard() {
+            let keeps_example = draft.slots.is_empty() && !draft.set.may_be_bare;
+            // Beside a part that was heard, one that would only repeat the line's own values was not meant.
+            let is_made_up = keeps_example && self.line.blanks.iter().any(|blank| blank.part == at);
+            let mut heard = self.drafts.iter().filter(|other| !other.slots.is_empty());
+            if draft.slots.is_empty() && heard.any(|other| is_made_up || other.set.name == draft.set.name) {
                 continue;
             }
-            let keeps_example = draft.slots.is_empty() && !draft.set.may_be_bare;
             let kept = own.iter().filter(|(slot, _)| {
                 !draft.has(slot) && (keeps_example || self.line.blank(at, slot).is_none() || !draft.set.can_omit(slot))
             });

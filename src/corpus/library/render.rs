@@ -25,14 +25,14 @@ impl DialogueLibrary {
             let written = line.text.get(blank.span.clone()).unwrap_or_default();
             let is_number = self.spotter.kind(&blank.slot) == ValueKind::Number;
             let new = value(blank).filter(|_| blank.open);
-            let (article, before) = english::last_word(&text);
-            let start = if english::is_determiner(before) || before == "my" || before == "your" {
-                article
-            } else {
-                text.trim_end_matches(['$', '€', '£']).len()
-            };
             // "two torches" and "two more torches", but not "two cans of oil" or "two and a torch".
             let counted = quantity.take().filter(|_| matches!(between.trim(), "" | "more" | "extra" | "other"));
+            let became_plural = counted.is_none() && new.is_some_and(english::is_plural);
+            if became_plural {
+                make_verb_plural(&mut text);
+            }
+            let (article, before) = english::last_word(&text);
+            let start = if introduces(before) { article } else { text.trim_end_matches(['$', '€', '£']).len() };
             agreement = match new {
                 None => {
                     text.push_str(written);
@@ -46,8 +46,7 @@ impl DialogueLibrary {
                 Some(value) => {
                     let plural = counted.unwrap_or(blank.plural) && !self.uninflected.contains(value);
                     let phrase = if plural { english::plural(value) } else { value.to_owned() };
-                    let became_plural = english::is_plural(value) && counted.is_none();
-                    push_phrase(&mut text, &phrase, became_plural);
+                    push_phrase(&mut text, &phrase);
                     if became_plural { Agreement::Plural } else { Agreement::None }
                 }
             };
@@ -107,7 +106,7 @@ fn push_number(text: &mut String, number: &str, in_digits: bool) {
     }
 }
 
-fn push_phrase(text: &mut String, phrase: &str, became_plural: bool) {
+fn push_phrase(text: &mut String, phrase: &str) {
     let (start, before) = english::last_word(text);
     let before = if text.ends_with(' ') { before.to_lowercase() } else { String::new() };
     if english::is_determiner(&before) && phrase.split_once(' ').is_some_and(|(first, _)| english::is_determiner(first))
@@ -117,13 +116,23 @@ fn push_phrase(text: &mut String, phrase: &str, became_plural: bool) {
         text.truncate(start);
         text.extend([english::indefinite_article(phrase), " "]);
     }
-    if became_plural && matches!(before.as_str(), "the" | "your" | "my" | "a" | "an") {
-        let (at, verb) = english::last_word(&text[..start]);
-        let contracted = verb.strip_suffix("'s").map(|subject| format!("{subject} are"));
-        if let Some(agreed) = plural_verb(verb).map(str::to_owned).or(contracted) {
-            let end = at + verb.len();
-            text.replace_range(at..end, &agreed);
-        }
-    }
     text.push_str(phrase);
+}
+
+/// Whether a word before a value belongs with it.
+fn introduces(word: &str) -> bool {
+    english::is_determiner(word) || matches!(word, "my" | "your")
+}
+
+/// Turns "where is the" into "where are the".
+fn make_verb_plural(text: &mut String) {
+    let (start, before) = english::last_word(text);
+    let (at, verb) = english::last_word(&text[..start]);
+    let contracted = verb
+        .strip_suffix("'s")
+        .filter(|subject| !subject.eq_ignore_ascii_case("let"))
+        .map(|subject| format!("{subject} are"));
+    if let Some(agreed) = plural_verb(verb).map(str::to_owned).or(contracted).filter(|_| introduces(before)) {
+        text.replace_range(at..at + verb.len(), &agreed);
+    }
 }

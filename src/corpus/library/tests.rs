@@ -27,6 +27,7 @@ fn any_meaning_gets_a_sentence_that_says_every_slot() {
         ("decline(count=3; ware=torch)", "I do not want three torches."),
         ("ask_price(ware=pliers)", "What do the pliers cost?"),
         ("ask_price(ware=axe) + ask_price(ware=oil)", "What does the axe cost? What does the oil cost?"),
+        ("ask_price(ware=pliers) + ask_price(ware=tongs)", "What do the pliers and the tongs cost?"),
         ("swap(from=oil; to=axe)", "An axe instead of the oil."),
         ("pay(amount=7.5)", "Here is $7.50."),
         ("thank(ware=rope)", "Thank you kindly (rope)."),

@@ -69,7 +69,7 @@ impl DialogueLibrary {
         if sets.len() > 1 {
             let needed = sets.iter().any(|set| set.wordings.is_empty());
             let compounds = &sets.iter().min_by_key(|set| set.compounds.len())?.compounds;
-            let mut typical = self.each(compounds).filter(|line| needed || line.is_phrase || is_typical(line));
+            let mut typical = self.each(compounds).filter(|line| needed || is_typical(line));
             if let Some(text) = typical.find_map(|line| self.say_whole(line, meaning)) {
                 return Some(text);
             }
@@ -187,8 +187,12 @@ impl DialogueLibrary {
     }
 }
 
-/// Whether a logged line of several parts recurs and reads one way: "no green" may have been "no, green".
+/// Whether a line of several parts is better than its parts joined: a phrase written out as a sentence, or a logged
+/// line that recurs and reads one way ("no green" may have been "no, green").
 fn is_typical(line: &Utterance) -> bool {
+    if line.is_phrase {
+        return !line.text.ends_with(|letter: char| letter.is_ascii_alphanumeric());
+    }
     let follows_negation = |blank: &Blank| is_negation(english::last_word(&line.text[..blank.span.start]).1);
     line.count >= TYPICAL_COMPOUND && !line.blanks.iter().any(follows_negation)
 }
