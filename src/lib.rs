@@ -13,3 +13,6 @@ pub mod search;
 pub mod cli;
 pub mod speech;
 pub mod world;
+pub mod episodes;
+pub mod npc;
+pub mod stage;

@@ -3,12 +3,20 @@
 mod english;
 #[cfg(test)]
 pub(crate) mod fixture;
+mod event_dictionary;
+mod examples;
+mod index;
+mod lexicon;
 mod library;
 mod mentions;
 mod numbers;
 mod replay;
 mod words;
 
+pub use event_dictionary::{EventDictionary, LabelId, Patterns, Prefix, PrefixId, Symbol};
+pub use examples::{Examples, MoveId};
+pub use index::{BOUNDARY, EventLogIndex, HISTORY_DEPTH, Step, UNKNOWN};
+pub use lexicon::{Entry, Lexicon, Token, TokenId};
 pub use library::{Blank, DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings};
 pub use mentions::{Mention, Reading, Spotter, ValueKind};
 pub use replay::{Replayed, replay};
