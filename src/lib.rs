@@ -11,8 +11,12 @@ pub mod scenario;
 pub mod search;
 
 pub mod cli;
-pub mod speech;
-pub mod world;
+pub mod compile;
 pub mod episodes;
 pub mod npc;
+pub mod serve;
+pub mod session;
+pub mod simulate;
+pub mod speech;
 pub mod stage;
+pub mod world;

@@ -23,7 +23,8 @@ pub fn decide(stage: &Stage, library: &DialogueLibrary, role: &str, random: &mut
     let considered = stage.deliberate(role);
     let approved = considered.iter().filter(|judged| judged.verdict == Verdict::Fits).map(|judged| &judged.proposal);
     // Dividing by an exponential draw lets each proposal win in proportion to its score.
-    let mut ranked: Vec<_> = approved.map(|proposal| (proposal, proposal.score / (1.0 - random.f32()).ln().abs())).collect();
+    let mut ranked: Vec<_> =
+        approved.map(|proposal| (proposal, proposal.score / (1.0 - random.f32()).ln().abs())).collect();
     ranked.sort_by(|a, b| b.0.priority.cmp(&a.0.priority).then(b.1.total_cmp(&a.1)));
     let chosen = ranked.into_iter().find_map(|(proposal, _)| {
         let candidate = &proposal.candidate;
@@ -37,7 +38,13 @@ pub fn decide(stage: &Stage, library: &DialogueLibrary, role: &str, random: &mut
 }
 
 /// A wording that the actor has not used lately, if there is one.
-fn word(stage: &Stage, library: &DialogueLibrary, actor: &str, meaning: &Meaning, random: &mut fastrand::Rng) -> Option<String> {
+fn word(
+    stage: &Stage,
+    library: &DialogueLibrary,
+    actor: &str,
+    meaning: &Meaning,
+    random: &mut fastrand::Rng,
+) -> Option<String> {
     let [part] = meaning.parts() else { return library.text(actor, meaning) };
     let wordings = library.wordings(actor, part, stage.world().rules().is_verbatim(actor, &part.name));
     if wordings.is_empty() {
@@ -45,6 +52,8 @@ fn word(stage: &Stage, library: &DialogueLibrary, actor: &str, meaning: &Meaning
     }
     let first = random.usize(..wordings.len());
     let mut in_turn = (0..wordings.len()).filter_map(|step| wordings.get((first + step) % wordings.len()));
-    let is_fresh = |text: &String| stage.history().iter().rev().take(FRESH_AFTER).all(|earlier| earlier.say.as_ref() != Some(text));
+    let is_fresh = |text: &String| {
+        stage.history().iter().rev().take(FRESH_AFTER).all(|earlier| earlier.say.as_ref() != Some(text))
+    };
     in_turn.find(is_fresh).or_else(|| wordings.get(first))
 }

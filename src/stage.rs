@@ -59,7 +59,8 @@ impl Stage {
             None => Cow::Borrowed(&played),
         };
         let outcome = self.world.play(&labelled);
-        self.episodes.observe(Observation { played: &labelled, outcome: &outcome, position: self.history.len() }, &self.world);
+        self.episodes
+            .observe(Observation { played: &labelled, outcome: &outcome, position: self.history.len() }, &self.world);
         self.history.push(played);
     }
 
@@ -86,7 +87,10 @@ impl Situation for Stage {
     }
 
     fn signs(&self) -> Vec<Name> {
-        let open = self.world.open_business(self.library.player()).map(|(_, it)| smol_str::format_smolstr!("open:{}", it.name));
+        let open = self
+            .world
+            .open_business(self.library.player())
+            .map(|(_, it)| smol_str::format_smolstr!("open:{}", it.name));
         self.episodes.signs().into_iter().chain(open).collect()
     }
 

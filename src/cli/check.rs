@@ -1,15 +1,26 @@
-use crate::scenario::{Faults, Scenario, Sources};
+use super::{Outcome, print_report};
+use crate::scenario::Sources;
+use std::path::PathBuf;
+
 #[derive(clap::Args)]
 pub struct Args {
-    scenario: Option<std::path::PathBuf>,
+    /// The scenario's folder [default: the built-in one]
+    scenario: Option<PathBuf>,
+    /// Print JSON, with the action lexicon too
+    #[arg(long)]
+    json: bool,
 }
-pub fn run(args: Args) -> super::Outcome {
-    let sources = Sources::open(args.scenario.as_deref())?;
-    let mut faults = Faults::default();
-    if let Some(scenario) = Scenario::read(&sources, &mut faults) {
-        let rules = std::sync::Arc::new(crate::world::Rules::read(&sources, &scenario.header, &mut faults));
-        scenario.logs.iter().for_each(|log| drop(crate::corpus::replay(log, &rules, false, &mut faults)));
-    }
-    faults.all().iter().for_each(|fault| println!("{}:{}: {}", fault.file, fault.line, fault.problem));
-    super::print_report(&format!("{} faults", faults.all().len()), false)
+
+#[derive(Debug, thiserror::Error)]
+#[error("the scenario has errors, the first at {0}")]
+struct Unplayable(String);
+
+pub fn run(args: Args) -> Outcome {
+    let report = crate::compile::check(&Sources::open(args.scenario.as_deref())?);
+    print_report(&report, args.json)?;
+    report
+        .faults
+        .errors()
+        .next()
+        .map_or(Ok(()), |first| Err(Unplayable(format!("{}:{}: {}", first.file, first.line, first.problem)).into()))
 }

@@ -1,6 +1,8 @@
 //! How does a person reach it from a terminal? One file per command.
 
 mod check;
+mod serve;
+mod simulate;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -21,12 +23,18 @@ struct Cli {
 enum Command {
     /// Report a scenario's faults by file and line, and its size
     Check(check::Args),
+    /// Answer JSON-RPC requests on standard input, for a game engine or a script
+    Serve(serve::Args),
+    /// Let the planner play both roles, and report how the games went
+    Simulate(simulate::Args),
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Simulate(args) => simulate::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

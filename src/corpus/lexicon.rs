@@ -36,7 +36,8 @@ impl Token {
     /// A move's tokens: each part of its line, then its action.
     pub fn all_of(played: &Move, rules: &Rules) -> Vec<Self> {
         let lines = played.parts().iter().map(|part| Self::line(&played.actor, &part.name));
-        let mut tokens: Vec<_> = lines.chain(played.action.iter().map(|it| Self::deed(&played.actor, it, rules))).collect();
+        let mut tokens: Vec<_> =
+            lines.chain(played.action.iter().map(|it| Self::deed(&played.actor, it, rules))).collect();
         if tokens.is_empty() {
             tokens.push(Self::line(&played.actor, &Name::default()));
         }

@@ -1,10 +1,10 @@
 //! What do the logs hold? The lexicon of actions, the library of lines, and the dictionary and index of events.
 
 mod english;
-#[cfg(test)]
-pub(crate) mod fixture;
 mod event_dictionary;
 mod examples;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod index;
 mod lexicon;
 mod library;

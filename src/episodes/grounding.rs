@@ -30,7 +30,9 @@ impl<'a> Grounder<'a> {
             });
             let moves = fitted.unwrap_or(std::slice::from_ref(example));
             let on_topic = |played: &&Move| match &suggestion.motive {
-                Motive::Continue(things) if !things.is_empty() => things_in(played).iter().any(|it| things.contains(it)),
+                Motive::Continue(things) if !things.is_empty() => {
+                    things_in(played).iter().any(|it| things.contains(it))
+                }
                 _ => true,
             };
             for played in moves.iter().filter(on_topic) {

@@ -47,7 +47,16 @@ impl Episodes {
     /// A game with no moves yet. The seed decides between logs that match equally well.
     pub fn new(index: Arc<EventLogIndex>, roles: Arc<Header>, seed: u64) -> Self {
         let (recognizer, thread, recent) = (RefCell::default(), Thread::default(), VecDeque::from([BOUNDARY]));
-        let mut episodes = Self { index, roles, recognizer, thread, recent, plan: None, random: fastrand::Rng::with_seed(seed), fingerprint: 0 };
+        let mut episodes = Self {
+            index,
+            roles,
+            recognizer,
+            thread,
+            recent,
+            plan: None,
+            random: fastrand::Rng::with_seed(seed),
+            fingerprint: 0,
+        };
         episodes.replan();
         episodes
     }
@@ -60,8 +69,12 @@ impl Episodes {
     /// The log being followed.
     pub fn plan(&self) -> Option<PlanOutline> {
         let position = self.plan?;
-        let tokens = (position..position + PLAN_SHOWN).map_while(|at| self.index.lexicon.get(self.index.step(at)?.token));
-        Some(PlanOutline { log: self.index.log_at(position - 1)?.clone(), next: tokens.map(|(token, _)| token.to_string()).collect() })
+        let tokens =
+            (position..position + PLAN_SHOWN).map_while(|at| self.index.lexicon.get(self.index.step(at)?.token));
+        Some(PlanOutline {
+            log: self.index.log_at(position - 1)?.clone(),
+            next: tokens.map(|(token, _)| token.to_string()).collect(),
+        })
     }
 
     /// Whether most logs that went like this game end here.
@@ -95,7 +108,12 @@ impl Context for Episodes {
                 None => self.replan(),
             }
         }
-        let wordless = Move { actor: played.actor.clone(), say: None, meaning: played.meaning.clone(), action: played.action.clone() };
+        let wordless = Move {
+            actor: played.actor.clone(),
+            say: None,
+            meaning: played.meaning.clone(),
+            action: played.action.clone(),
+        };
         self.thread.observe(&wordless, &tokens, outcome, &self.index, &self.roles);
         let before = std::mem::replace(&mut self.fingerprint, world.facts().fingerprint());
         if played.actor != self.roles.player {
@@ -131,7 +149,15 @@ impl Context for Episodes {
             let label = patterns.labels.get_index(*event?.labels(patterns).first()? as usize)?;
             Some(format_smolstr!("{level}:{label}"))
         };
-        let question = self.thread.question.as_ref().filter(|_| focus.is_some()).map(|part| format_smolstr!("asked:{}", part.name));
-        [sign("event", focus, &events.low), sign("within", parent, &events.high), question].into_iter().flatten().collect()
+        let question = self
+            .thread
+            .question
+            .as_ref()
+            .filter(|_| focus.is_some())
+            .map(|part| format_smolstr!("asked:{}", part.name));
+        [sign("event", focus, &events.low), sign("within", parent, &events.high), question]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }

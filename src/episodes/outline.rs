@@ -31,7 +31,12 @@ pub struct PlanOutline {
 /// The top-level events, in the order that they began.
 pub(super) fn outline(recognizer: &Recognizer, dictionary: &EventDictionary) -> Vec<EventOutline> {
     let bare = |event: &Event, patterns: &Patterns| EventOutline {
-        labels: event.labels(patterns).iter().filter_map(|id| patterns.labels.get_index(*id as usize)).cloned().collect(),
+        labels: event
+            .labels(patterns)
+            .iter()
+            .filter_map(|id| patterns.labels.get_index(*id as usize))
+            .cloned()
+            .collect(),
         complete: event.is_complete(patterns),
         moves: Vec::new(),
         events: Vec::new(),
@@ -44,7 +49,8 @@ pub(super) fn outline(recognizer: &Recognizer, dictionary: &EventDictionary) -> 
     let top_level = recognizer.low.events.iter().enumerate().filter_map(|(index, event)| {
         let Some(parent) = event.parent.map(|parent| &recognizer.high.events[parent]) else { return Some(low(event)) };
         let children = parent.members.iter().map(|child| low(&recognizer.low.events[child.position]));
-        (parent.members.first()?.position == index).then(|| EventOutline { events: children.collect(), ..bare(parent, &dictionary.high) })
+        (parent.members.first()?.position == index)
+            .then(|| EventOutline { events: children.collect(), ..bare(parent, &dictionary.high) })
     });
     top_level.collect()
 }

@@ -25,8 +25,11 @@ pub(super) fn deliberate(view: &View, plan: Option<u32>, exhaustive: bool) -> Ve
     // The NPC follows her plan once nothing is pressing; a simulated player's digressions come from theirs.
     let plan_priority = if view.is_player() { priority::SEQUENCE + 1 } else { priority::STRUCTURE + 1 };
     let follow = planned.filter(|_| !exhaustive && !view.index.events.low.labels.is_empty() && view.has_the_floor());
-    let follow = follow.map(|id| (FOLLOW_PLAN, Suggestion { examples: vec![(id, 1.0)], priority: plan_priority, motive: Motive::Volunteer }));
-    let from_goals = GOALS.iter().flat_map(|goal| (goal.suggest)(view).into_iter().map(|suggestion| (goal.name, suggestion)));
+    let follow = follow.map(|id| {
+        (FOLLOW_PLAN, Suggestion { examples: vec![(id, 1.0)], priority: plan_priority, motive: Motive::Volunteer })
+    });
+    let from_goals =
+        GOALS.iter().flat_map(|goal| (goal.suggest)(view).into_iter().map(|suggestion| (goal.name, suggestion)));
     let mut suggestions: Vec<_> = from_goals.chain(follow).filter(|(_, it)| !it.examples.is_empty()).collect();
     suggestions.sort_by_key(|(_, suggestion)| std::cmp::Reverse(suggestion.priority));
 
@@ -40,12 +43,17 @@ pub(super) fn deliberate(view: &View, plan: Option<u32>, exhaustive: bool) -> Ve
                 }
                 let verdict = judge(view, &candidate, &suggestion.motive);
                 if verdict == Verdict::Fits {
-                    if !exhaustive && planned_tokens.as_ref() == Some(&view.index.tokens_of(&candidate, view.world.rules())) {
+                    if !exhaustive
+                        && planned_tokens.as_ref() == Some(&view.index.tokens_of(&candidate, view.world.rules()))
+                    {
                         score *= PLAN_BONUS;
                     }
                     approved.insert(candidate.clone());
                 }
-                judged.push(Judged { proposal: Proposal { candidate, priority: suggestion.priority, score, goal }, verdict });
+                judged.push(Judged {
+                    proposal: Proposal { candidate, priority: suggestion.priority, score, goal },
+                    verdict,
+                });
             }
         }
         if !exhaustive && !approved.is_empty() {
@@ -82,7 +90,8 @@ pub(super) fn next_in_plan(view: &View, position: u32) -> Option<MoveId> {
 /// Asked to say that again, the NPC does, word for word.
 fn echo(view: &View) -> Option<Judged> {
     let asked = view.thread.owed.front().filter(|_| !view.is_player())?;
-    let line = view.thread.npc_line.as_ref().filter(|_| view.world.rules().asks_to_repeat(&view.roles.player, &asked.name))?;
+    let line =
+        view.thread.npc_line.as_ref().filter(|_| view.world.rules().asks_to_repeat(&view.roles.player, &asked.name))?;
     let proposal = Proposal { candidate: line.clone(), priority: priority::ANSWER, score: 1.0, goal: GOALS[0].name };
     Some(Judged { proposal, verdict: Verdict::Fits })
 }

@@ -68,7 +68,8 @@ impl Recognizer {
         let member = Member { position, token, spliced: false };
         let candidates = self.candidates(&dictionary.low);
         let unforced = candidates.iter().map(|candidate| (*candidate, Placement::Recognised));
-        let forced = candidates.iter().chain([&Candidate::StartMidway]).map(|candidate| (*candidate, Placement::Forced));
+        let forced =
+            candidates.iter().chain([&Candidate::StartMidway]).map(|candidate| (*candidate, Placement::Forced));
         for (candidate, placement) in unforced.chain(forced) {
             let mark = (self.low.mark(), self.high.mark());
             if let Some((event, changed)) = self.apply(&dictionary.low, candidate, member)
@@ -84,8 +85,10 @@ impl Recognizer {
 
     fn candidates(&self, patterns: &Patterns) -> Vec<Candidate> {
         let others = self.low.latest(ATTENTION).filter(|index| Some(*index) != self.focus);
-        let open = self.focus.into_iter().chain(others).filter(|index| self.low.events[*index].members.len() < MAX_MEMBERS);
-        let (complete, incomplete): (Vec<_>, Vec<_>) = open.partition(|index| self.low.events[*index].is_complete(patterns));
+        let open =
+            self.focus.into_iter().chain(others).filter(|index| self.low.events[*index].members.len() < MAX_MEMBERS);
+        let (complete, incomplete): (Vec<_>, Vec<_>) =
+            open.partition(|index| self.low.events[*index].is_complete(patterns));
         let tails = incomplete.first().into_iter().flat_map(|&index| {
             (1..self.low.events[index].members.len()).map(move |from| Candidate::ExtendTail(index, from))
         });
@@ -97,7 +100,12 @@ impl Recognizer {
     }
 
     /// Makes the change if the low level's patterns allow it. Gives the extended event, and those whose labels changed.
-    fn apply(&mut self, patterns: &Patterns, candidate: Candidate, member: Member) -> Option<(usize, [Option<usize>; 2])> {
+    fn apply(
+        &mut self,
+        patterns: &Patterns,
+        candidate: Candidate,
+        member: Member,
+    ) -> Option<(usize, [Option<usize>; 2])> {
         let member = Member { spliced: matches!(candidate, Candidate::Splice(_) | Candidate::StartMidway), ..member };
         let rematch = |members: &[Member]| {
             let prefixes = match_all(patterns, members, |member| vec![member.token])?;
@@ -152,7 +160,8 @@ impl Recognizer {
     fn adopt(&mut self, dictionary: &EventDictionary, index: usize, forced: bool) -> bool {
         let (patterns, labels) = (&dictionary.high, self.low.events[index].labels(&dictionary.low));
         let open = self.high.latest(PARENT_ATTENTION).filter(|it| self.high.events[*it].members.len() < MAX_MEMBERS);
-        let (complete, incomplete): (Vec<_>, Vec<_>) = open.clone().partition(|it| self.high.events[*it].is_complete(patterns));
+        let (complete, incomplete): (Vec<_>, Vec<_>) =
+            open.clone().partition(|it| self.high.events[*it].is_complete(patterns));
         let extend = |parents: Vec<usize>, spliced| parents.into_iter().map(move |parent| (Some(parent), spliced));
         // An event that can turn up anywhere does not open a new chapter just because it once did.
         let usually_opens = labels.iter().any(|label| {
@@ -182,7 +191,12 @@ impl Recognizer {
 }
 
 /// Where one of `symbols` leads from `so_far`, or from nothing; `None` if nowhere.
-fn advance(patterns: &Patterns, so_far: Option<&[PrefixId]>, symbols: &[Symbol], spliced: bool) -> Option<Vec<PrefixId>> {
+fn advance(
+    patterns: &Patterns,
+    so_far: Option<&[PrefixId]>,
+    symbols: &[Symbol],
+    spliced: bool,
+) -> Option<Vec<PrefixId>> {
     let mut next = Vec::new();
     for &symbol in symbols {
         match (so_far, spliced) {
@@ -199,7 +213,11 @@ fn advance(patterns: &Patterns, so_far: Option<&[PrefixId]>, symbols: &[Symbol],
     (!next.is_empty()).then_some(next)
 }
 
-fn match_all(patterns: &Patterns, members: &[Member], symbols: impl Fn(&Member) -> Vec<Symbol>) -> Option<Vec<PrefixId>> {
+fn match_all(
+    patterns: &Patterns,
+    members: &[Member],
+    symbols: impl Fn(&Member) -> Vec<Symbol>,
+) -> Option<Vec<PrefixId>> {
     let step = |so_far: Option<Vec<PrefixId>>, member: &Member| {
         advance(patterns, so_far.as_deref(), &symbols(member), member.spliced).map(Some)
     };
@@ -232,9 +250,20 @@ mod tests {
 
     #[test]
     fn candidates_are_tried_in_the_papers_order() {
-        let patterns = [("A", vec![1, 2, 3]), ("B", vec![2, 4]), ("C", vec![4]), ("D", vec![5]), ("D", vec![5, 4]), ("D", vec![5, 6])];
+        let patterns = [
+            ("A", vec![1, 2, 3]),
+            ("B", vec![2, 4]),
+            ("C", vec![4]),
+            ("D", vec![5]),
+            ("D", vec![5, 4]),
+            ("D", vec![5, 6]),
+        ];
         assert_eq!(shape(&patterns, &[1, 2]), [vec![1, 2]], "an incomplete event is extended before B is started");
-        assert_eq!(shape(&patterns, &[1, 2, 4]), [vec![1], vec![2, 4]], "a subsequence is extended before C is started");
+        assert_eq!(
+            shape(&patterns, &[1, 2, 4]),
+            [vec![1], vec![2, 4]],
+            "a subsequence is extended before C is started"
+        );
         assert_eq!(shape(&patterns, &[5, 4]), [vec![5], vec![4]], "C is started before the complete D is extended");
         assert_eq!(shape(&patterns, &[5, 6]), [vec![5, 6]]);
         assert_eq!(shape(&patterns, &[1, 5, 2, 9]), [vec![1, 2], vec![5]], "events interleave, and 9 is discarded");

@@ -59,7 +59,14 @@ pub(super) fn things_in(played: &Move) -> Vec<Name> {
 
 impl Thread {
     /// Takes note of a move, which comes without its words.
-    pub fn observe(&mut self, played: &Move, tokens: &[TokenId], outcome: &Outcome, index: &EventLogIndex, roles: &Header) {
+    pub fn observe(
+        &mut self,
+        played: &Move,
+        tokens: &[TokenId],
+        outcome: &Outcome,
+        index: &EventLogIndex,
+        roles: &Header,
+    ) {
         if played.actor == roles.player {
             self.begin_turn(false);
             self.observe_player(&outcome.meant);
@@ -120,7 +127,9 @@ impl Thread {
         }
         let things = things_in(played);
         let same_move = |example: &Move| {
-            let name = |played: &Move| played.action.as_ref().map(|it| &it.verb).or(played.parts().first().map(|it| &it.name)).cloned();
+            let name = |played: &Move| {
+                played.action.as_ref().map(|it| &it.verb).or(played.parts().first().map(|it| &it.name)).cloned()
+            };
             example.actor == played.actor && name(example) == name(played)
         };
         self.causes.retain(|cause| {

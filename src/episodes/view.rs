@@ -67,7 +67,12 @@ impl View<'_> {
     }
 
     /// Suggests those of the examples that are the role's to make.
-    pub fn suggest<'e>(&self, examples: impl IntoIterator<Item = &'e Examples>, priority: u8, motive: Motive) -> Suggestion {
+    pub fn suggest<'e>(
+        &self,
+        examples: impl IntoIterator<Item = &'e Examples>,
+        priority: u8,
+        motive: Motive,
+    ) -> Suggestion {
         let own = examples.into_iter().flat_map(Examples::iter).filter(|(id, _)| self.plays(self.index.example(*id)));
         Suggestion { examples: own.map(|(id, count)| (id, count as f32)).collect(), priority, motive }
     }

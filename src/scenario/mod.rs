@@ -7,6 +7,7 @@ mod phrases;
 mod slots;
 mod sources;
 mod table;
+mod writing;
 
 pub use fault::{Fault, Faults, Severity, nearest};
 pub use header::{FORMAT, Header};

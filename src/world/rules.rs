@@ -109,6 +109,11 @@ impl Rules {
         !self.initial.branches.is_empty()
     }
 
+    /// Whether the scenario says when a game ends.
+    pub fn has_ending(&self) -> bool {
+        self.ends.is_some()
+    }
+
     /// Whether an actor is the one whom a person plays.
     pub fn is_player(&self, actor: &str) -> bool {
         self.player == actor

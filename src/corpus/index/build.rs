@@ -61,7 +61,8 @@ impl Builder<'_> {
 
     fn add_row<'r>(&mut self, row: &'r Row, replayed: &'r Replayed) -> Compiled<'r> {
         let played = &row.played;
-        let is_example = row.imitate && !replayed.outcome.is_echo && (played.meaning.is_some() || played.action.is_some());
+        let is_example =
+            row.imitate && !replayed.outcome.is_echo && (played.meaning.is_some() || played.action.is_some());
         let example = is_example.then(|| self.moves.insert_full(Move { say: None, ..played.clone() }).0 as MoveId);
         let first = self.index.steps.len();
         for mut token in Token::all_of(played, self.rules) {
@@ -133,7 +134,10 @@ impl Builder<'_> {
             let Some(first) = meant.first() else { continue };
             let (asked, entry) = self.index.lexicon.add(Token::line(asker, &first.name));
             let by_player = *asker == self.header.player;
-            if !by_player && !prompt.row.played.say.as_deref().is_some_and(|say| say.ends_with('?')) && !entry.is_question() {
+            if !by_player
+                && !prompt.row.played.say.as_deref().is_some_and(|say| say.ends_with('?'))
+                && !entry.is_question()
+            {
                 continue;
             }
             let answerer = if by_player { &self.header.npc } else { &self.header.player };
@@ -143,7 +147,9 @@ impl Builder<'_> {
                 if by_player && !answer.replayed.outcome.is_echo {
                     self.index.lexicon.entry_mut(answer.token).answering += 1;
                 }
-                if let Some(example) = answer.example.filter(|_| is_unmistakable && answer.row.event == prompt.row.event) {
+                if let Some(example) =
+                    answer.example.filter(|_| is_unmistakable && answer.row.event == prompt.row.event)
+                {
                     self.index.lexicon.entry_mut(asked).replies.add(example);
                 }
             }
@@ -188,7 +194,9 @@ impl Builder<'_> {
         index.steps.push(Step { token: BOUNDARY, example: None });
         index.events.low.finish();
         index.events.high.finish();
-        let history = |step: u32| -> [TokenId; HISTORY_DEPTH] { std::array::from_fn(|back| token_before(&index.steps, step, back + 1)) };
+        let history = |step: u32| -> [TokenId; HISTORY_DEPTH] {
+            std::array::from_fn(|back| token_before(&index.steps, step, back + 1))
+        };
         let mut by_history: Vec<u32> = (1..index.steps.len() as u32).collect();
         by_history.par_sort_by_cached_key(|step| history(*step));
         index.by_history = by_history;
@@ -197,10 +205,12 @@ impl Builder<'_> {
             *lines_answered.entry(answer).or_default() += 1;
         }
         let fits_anywhere = |played: &Move| {
-            let is_plain = |part: &Part| part.slots().is_empty() && !self.rules.is_conditional(&played.actor, &part.name);
+            let is_plain =
+                |part: &Part| part.slots().is_empty() && !self.rules.is_conditional(&played.actor, &part.name);
             played.actor == self.header.npc && played.parts().iter().all(is_plain)
         };
-        let general = lines_answered.into_iter().filter(|(answer, lines)| *lines > 1 && fits_anywhere(index.example(*answer)));
+        let general =
+            lines_answered.into_iter().filter(|(answer, lines)| *lines > 1 && fits_anywhere(index.example(*answer)));
         index.catch_all = general.max_by_key(|(answer, lines)| (*lines, *answer)).map(|(answer, _)| answer);
         index
     }

@@ -11,7 +11,8 @@ pub fn object(view: &View, candidate: &Move, motive: &Motive) -> Option<String> 
         Motive::Answer(part) => (Some(part), false),
         _ => (None, true),
     };
-    let line = candidate.parts().iter().find(|part| !view.world.allows_line(&candidate.actor, part, answering, unasked));
+    let line =
+        candidate.parts().iter().find(|part| !view.world.allows_line(&candidate.actor, part, answering, unasked));
     let deed = candidate.action.as_ref().filter(|action| !view.world.allows_deed(&candidate.actor, action, unasked));
     let name = line.map(|part| &part.name).or(deed.map(|action| &action.verb))?;
     Some(format!("the scenario's rule for `{name}` does not hold now"))

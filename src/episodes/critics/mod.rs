@@ -35,5 +35,7 @@ const CRITICS: [(&str, Critic); 9] = [
 
 /// The first veto of a move, which comes without its words.
 pub(super) fn veto(view: &View, candidate: &Move, motive: &Motive) -> Option<Verdict> {
-    CRITICS.iter().find_map(|(critic, object)| Some(Verdict::Vetoed { critic, reason: object(view, candidate, motive)? }))
+    CRITICS
+        .iter()
+        .find_map(|(critic, object)| Some(Verdict::Vetoed { critic, reason: object(view, candidate, motive)? }))
 }

@@ -10,7 +10,9 @@ pub fn object(view: &View, candidate: &Move, motive: &Motive) -> Option<String> 
         Motive::Chosen | Motive::Answer(_) => false,
         Motive::Habit | Motive::Duty if view.is_player() => false,
         _ if view.is_player() => made_before,
-        Motive::Volunteer => index.tokens_of(candidate, world.rules()).iter().all(|token| thread.tokens.contains(token)),
+        Motive::Volunteer => {
+            index.tokens_of(candidate, world.rules()).iter().all(|token| thread.tokens.contains(token))
+        }
         _ => made_before && thread.this_turn.contains(&(candidate.clone(), world.facts().fingerprint())),
     };
     is_repeat.then(|| "it would only repeat an earlier move".into())

@@ -15,8 +15,10 @@ pub(super) fn next_in(view: &View, event: &Event, priority: u8) -> Option<Sugges
     let patterns = &view.index.events.low;
     let prefixes = event.prefixes.iter().map(|id| patterns.prefix(*id));
     let next = prefixes.clone().flat_map(|prefix| &prefix.longer).map(|id| patterns.prefix(*id));
-    let is_own = |next: &&Prefix| view.index.lexicon.get(next.symbol).is_some_and(|(token, _)| token.actor == view.role);
+    let is_own =
+        |next: &&Prefix| view.index.lexicon.get(next.symbol).is_some_and(|(token, _)| token.actor == view.role);
     let own: u32 = next.clone().filter(is_own).map(|next| next.count).sum();
     let is_her_turn = own * 2 >= prefixes.map(|prefix| prefix.count).sum();
-    (is_her_turn || view.is_player()).then(|| view.suggest(next.map(|next| &next.examples), priority, Motive::Continue(Vec::new())))
+    (is_her_turn || view.is_player())
+        .then(|| view.suggest(next.map(|next| &next.examples), priority, Motive::Continue(Vec::new())))
 }

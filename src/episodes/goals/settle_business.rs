@@ -6,5 +6,6 @@ use crate::episodes::view::{Motive, Suggestion, View};
 pub fn suggest(view: &View) -> Vec<Suggestion> {
     let priorities = (CAUSAL_CHAIN + 1..=BUSINESS).rev();
     let open = view.world.open_business(view.role).zip(priorities);
-    open.map(|((business, _), priority)| view.suggest(view.index.settling.get(business), priority, Motive::Duty)).collect()
+    open.map(|((business, _), priority)| view.suggest(view.index.settling.get(business), priority, Motive::Duty))
+        .collect()
 }

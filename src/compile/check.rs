@@ -1,0 +1,160 @@
+//! Finds a scenario's faults and measures its size.
+
+use crate::corpus::{LibraryCounts, Token};
+use crate::scenario::{Faults, Scenario, Sources, nearest};
+use crate::stage::Material;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use std::fmt;
+
+/// What `check` found.
+#[derive(Debug, Serialize)]
+pub struct CheckReport {
+    /// Whether the scenario can be played.
+    pub ok: bool,
+    /// Every error and warning.
+    pub faults: Faults,
+    /// Its size, unless errors prevent measuring it.
+    pub size: Option<Size>,
+}
+
+/// How much a scenario holds.
+#[derive(Debug, Serialize)]
+pub struct Size {
+    name: String,
+    logs: usize,
+    moves: usize,
+    phrases: usize,
+    #[serde(flatten)]
+    library: LibraryCounts,
+    low_level_events: usize,
+    high_level_events: usize,
+    event_patterns: usize,
+    causal_links: usize,
+    references: usize,
+    kinds_of_object: usize,
+    action_lexicon: Vec<ActionEntry>,
+}
+
+#[derive(Debug, Serialize)]
+struct ActionEntry {
+    action: String,
+    count: u32,
+    pre: Vec<String>,
+    post: Vec<String>,
+}
+
+/// Reads a scenario, replays its logs in its world, and reports every fault.
+pub fn check(sources: &Sources) -> CheckReport {
+    let mut faults = Faults::default();
+    let size = super::read(sources, &mut faults).filter(|_| !faults.has_errors()).map(|(scenario, rules)| {
+        let material = super::index(&scenario, rules, &mut faults);
+        warn_of_idle_rules(&material, &mut faults);
+        warn_of_unanswered_lines(&scenario, &material, &mut faults);
+        warn_of_stray_actors(&scenario, &mut faults);
+        Size::of(&scenario, &material)
+    });
+    CheckReport { ok: !faults.has_errors(), faults, size }
+}
+
+fn warn_of_idle_rules(Material { rules, library, .. }: &Material, faults: &mut Faults) {
+    let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| library.set(actor, name).is_none()).collect();
+    idle.sort_by_key(|(.., line)| *line);
+    for (actor, name, line) in idle {
+        let meant = nearest(name, library.sets(actor).map(|set| set.name.as_str()));
+        let fix = meant.map_or("add a line that means it".into(), |meant| format!("did you mean `{meant}`?"));
+        faults.warning("world.toml", line, format!("no line of {actor}'s means `{name}`"), fix);
+    }
+}
+
+/// A wording in `phrases.csv` gives the player something to say, but only a log shows the NPC how to answer.
+fn warn_of_unanswered_lines(
+    scenario: &Scenario,
+    Material { header, index, rules, .. }: &Material,
+    faults: &mut Faults,
+) {
+    let mut seen = FxHashSet::default();
+    for phrase in scenario.phrases.iter().filter(|phrase| phrase.actor == header.player && !scenario.logs.is_empty()) {
+        for name in phrase.meaning.parts().iter().map(|part| &part.name).filter(|name| seen.insert(*name)) {
+            let in_logs = index.lexicon.entry(&Token::line(&phrase.actor, name)).is_some_and(|entry| entry.count > 0);
+            if !in_logs && !rules.is_always_construed(&phrase.actor, name) {
+                let problem = format!("no log has `{name}`, so {} has no answer to it", header.npc);
+                faults.warning("phrases.csv", phrase.line, problem, "use it in a log, followed by the answer");
+            }
+        }
+    }
+}
+
+fn warn_of_stray_actors(scenario: &Scenario, faults: &mut Faults) {
+    let roles = [scenario.header.player.as_str(), scenario.header.npc.as_str()];
+    let rows = scenario
+        .logs
+        .iter()
+        .flat_map(|log| log.rows.iter().map(|row| (log.file.as_str(), row.line, &row.played.actor)));
+    let phrases = scenario.phrases.iter().map(|phrase| ("phrases.csv", phrase.line, &phrase.actor));
+    let mut seen = FxHashSet::default();
+    for (file, line, actor) in
+        rows.chain(phrases).filter(|(.., actor)| !roles.contains(&actor.as_str()) && seen.insert(*actor))
+    {
+        if let Some(meant) = nearest(actor, roles) {
+            faults.warning(
+                file,
+                line,
+                format!("`{actor}` is taken for a bystander"),
+                format!("did you mean `{meant}`?"),
+            );
+        }
+    }
+}
+
+impl Size {
+    fn of(scenario: &Scenario, Material { index, library, rules, .. }: &Material) -> Self {
+        let rows = || scenario.logs.iter().flat_map(|log| &log.rows);
+        let actions = index.lexicon.iter().filter(|(token, _)| token.classes.is_some()).map(|(token, entry)| {
+            let (pre, post) = entry.conditions.clone().unwrap_or_default();
+            ActionEntry { action: token.to_string(), count: entry.count, pre, post }
+        });
+        Self {
+            name: scenario.header.name.clone(),
+            logs: scenario.logs.len(),
+            moves: rows().count(),
+            phrases: scenario.phrases.len(),
+            library: library.counts(),
+            low_level_events: index.events.low.labels.len(),
+            high_level_events: index.events.high.labels.len(),
+            event_patterns: index.events.low.count() + index.events.high.count(),
+            causal_links: rows().map(|row| row.caused_by.len()).sum(),
+            references: rows().map(|row| row.refers_to.len()).sum(),
+            kinds_of_object: rules.kinds.len(),
+            action_lexicon: actions.collect(),
+        }
+    }
+}
+
+impl fmt::Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.faults.all().iter().try_for_each(|fault| writeln!(f, "{fault}"))?;
+        if let Some(size) = &self.size {
+            writeln!(f, "{}", size.name)?;
+            let rows = [
+                ("logs", size.logs),
+                ("moves", size.moves),
+                ("phrases", size.phrases),
+                ("signature sets", size.library.signature_sets + size.library.unlabelled_sets),
+                ("distinct utterances in logs", size.library.utterances_in_logs),
+                ("distinct utterances in all", size.library.utterances),
+                ("key words", size.library.key_words),
+                ("low-level events", size.low_level_events),
+                ("high-level events", size.high_level_events),
+                ("event patterns", size.event_patterns),
+                ("causal links", size.causal_links),
+                ("references", size.references),
+                ("kinds of object", size.kinds_of_object),
+                ("actions", size.action_lexicon.len()),
+            ];
+            rows.iter().try_for_each(|(what, count)| writeln!(f, "{count:>8}  {what}"))?;
+        }
+        let errors = self.faults.errors().count();
+        write!(f, "errors: {errors}, warnings: {}", self.faults.all().len() - errors)
+    }
+}

@@ -1,0 +1,154 @@
+//! How does a scenario become indexes and a trained ranker? Once, and then from a cache keyed by its hash.
+
+mod cache;
+mod check;
+
+pub use check::{CheckReport, check};
+
+use crate::context::Situation;
+use crate::corpus::{DialogueLibrary, EventLogIndex, replay};
+use crate::menu::Understanding;
+use crate::moves::Name;
+use crate::scenario::{Faults, Header, Log, Scenario, SourceError, Sources};
+use crate::search::IndexError;
+use crate::speech::Sentence;
+use crate::stage::{Material, Stage};
+use crate::world::Rules;
+use rayon::prelude::*;
+use std::path::Path;
+use std::sync::Arc;
+
+/// In how many logs the action lexicon watches what actions change; more would only confirm it.
+const LOGS_WATCHED: usize = 200;
+
+/// A scenario could not be made ready to play.
+#[derive(Debug, thiserror::Error)]
+pub enum CompileError {
+    /// Its folder could not be read.
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    /// Its files have errors.
+    #[error(transparent)]
+    Faults(#[from] Faults),
+    /// The key-word index could not be built.
+    #[error(transparent)]
+    Index(#[from] IndexError),
+}
+
+/// A scenario, ready for any number of games.
+#[derive(Debug)]
+pub struct Compiled {
+    material: Material,
+    understanding: Understanding,
+    hash: String,
+}
+
+impl Compiled {
+    /// The scenario in `folder`, or the built-in one, from the user's cache if it is there.
+    pub fn open(folder: Option<&Path>) -> Result<Arc<Self>, CompileError> {
+        Self::load(&Sources::open(folder)?)
+    }
+
+    /// A scenario from the user's cache, compiled and put there first if need be.
+    pub fn load(sources: &Sources) -> Result<Arc<Self>, CompileError> {
+        let (hash, folder) = (sources.hash(), crate::folders::cache().join("scenarios"));
+        if let Some((header, index, understanding)) =
+            cache::read::<(Header, EventLogIndex, Understanding)>(&folder, &hash)
+        {
+            let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
+            let library = Arc::clone(understanding.library());
+            let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
+            return Ok(Arc::new(Self { material, understanding, hash }));
+        }
+        let compiled = Self::new(sources)?;
+        // A cache that cannot be written costs only time.
+        let _ = cache::write(&folder, &hash, &(compiled.header(), &compiled.material.index, &compiled.understanding));
+        Ok(compiled)
+    }
+
+    /// Compiles a scenario without touching the cache.
+    pub fn new(sources: &Sources) -> Result<Arc<Self>, CompileError> {
+        let mut faults = Faults::default();
+        match read(sources, &mut faults).filter(|_| !faults.has_errors()) {
+            Some((scenario, rules)) => Ok(Self::from_parts(&scenario, rules, sources.hash())?),
+            None => Err(faults.into()),
+        }
+    }
+
+    /// Compiles a scenario that is already read, such as one with some logs held out.
+    pub fn from_parts(scenario: &Scenario, rules: Arc<Rules>, hash: String) -> Result<Arc<Self>, IndexError> {
+        let material = index(scenario, rules, &mut Faults::default());
+        let signs: Vec<_> = scenario.logs.par_iter().map(|log| signs_before_each_row(log, &material)).collect();
+        let understanding = Understanding::train_with(Arc::clone(&material.library), scenario, &signs)?;
+        Ok(Arc::new(Self { material, understanding, hash }))
+    }
+
+    /// The name, roles and slots.
+    pub fn header(&self) -> &Header {
+        &self.material.header
+    }
+
+    /// What following a game needs.
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+
+    /// What turns words into a menu.
+    pub fn understanding(&self) -> &Understanding {
+        &self.understanding
+    }
+
+    /// The corpus's identity: a hash of all its files.
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+
+    /// What the player might say, for a speech recogniser's language model.
+    pub fn sentences(&self) -> Vec<Sentence> {
+        self.material.library.sentences()
+    }
+}
+
+/// Reads a scenario with its world, and adds their faults to `faults`.
+pub fn read(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rules>)> {
+    let scenario = Scenario::read(sources, faults)?;
+    let rules = Rules::read(sources, &scenario.header, faults);
+    let rows = scenario.logs.iter().flat_map(|log| &log.rows).map(|row| (&row.played.actor, row.played.say.is_some()));
+    let mut lines = rows.chain(scenario.phrases.iter().map(|phrase| (&phrase.actor, true)));
+    if !faults.has_errors() && !lines.any(|(actor, speaks)| speaks && *actor == scenario.header.player) {
+        let problem = format!("the player, `{}`, says nothing in any log", scenario.header.player);
+        faults.error("scenario.toml", 1, problem, "put a game in logs/NAME.csv, with that name under `actor`");
+    }
+    Some((scenario, Arc::new(rules)))
+}
+
+/// Builds the dialogue library, replays the logs in the world, and indexes them.
+fn index(scenario: &Scenario, rules: Arc<Rules>, faults: &mut Faults) -> Material {
+    let library = Arc::new(DialogueLibrary::new(scenario));
+    let replay_log = |(number, log): (usize, &Log)| {
+        let (mut log, mut faults) = (log.clone(), Faults::default());
+        for row in log.rows.iter_mut().filter(|row| row.played.meaning.is_none()) {
+            row.played.meaning = library.meaning_of(&row.played);
+        }
+        let replayed = replay(&log, &rules, number < LOGS_WATCHED, &mut faults);
+        ((log, replayed), faults)
+    };
+    let (logs, found): (Vec<_>, Vec<_>) = scenario.logs.par_iter().enumerate().map(replay_log).unzip();
+    found.into_iter().for_each(|found| faults.append(found));
+    let index = Arc::new(EventLogIndex::new(&scenario.header, &logs, &scenario.phrases, &library, &rules));
+    Material { header: Arc::new(scenario.header.clone()), rules, library, index }
+}
+
+/// What was going on when the player moved, for the ranker to learn from.
+fn signs_before_each_row(log: &Log, material: &Material) -> Vec<Vec<Name>> {
+    if !material.rules.is_physical() && material.index.events.low.labels.is_empty() {
+        return vec![Vec::new(); log.rows.len()];
+    }
+    let mut stage = Stage::new(material, 0);
+    let signs = log.rows.iter().map(|row| {
+        let signs = if row.played.actor == material.header.player { stage.signs() } else { Vec::new() };
+        stage.play(row.played.clone());
+        signs
+    });
+    signs.collect()
+}

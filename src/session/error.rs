@@ -1,0 +1,28 @@
+use super::turn::{MAX_ALTERNATIVES, MAX_LINE_LENGTH};
+use crate::world::Refusal;
+
+/// Why a session did not do what was asked. The game is as it was, and goes on.
+#[derive(Debug, thiserror::Error)]
+pub enum SessionError {
+    /// The request needs a menu.
+    #[error("no menu is open; say something first")]
+    NoMenu,
+    /// There is no further page that way.
+    #[error("there is no further page")]
+    NoMorePages,
+    /// No option with that rank has been shown.
+    #[error("no option with rank {0} has been shown")]
+    NoSuchOption(usize),
+    /// Something has happened since the menu opened.
+    #[error("that option no longer fits: {0}")]
+    NoLongerFits(String),
+    /// The world does not allow the action.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The game has ended.
+    #[error("the game is over")]
+    Over,
+    /// More text than anybody says in one turn.
+    #[error("a turn has at most {MAX_ALTERNATIVES} hypotheses of at most {MAX_LINE_LENGTH} characters each")]
+    TooLong,
+}

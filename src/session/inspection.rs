@@ -1,0 +1,22 @@
+use super::Session;
+use crate::episodes::{EventOutline, PlanOutline};
+use crate::npc::Decision;
+
+/// What the engine makes of a game.
+#[derive(Clone, Debug)]
+pub struct Inspection<'a> {
+    /// The event hierarchy.
+    pub events: Vec<EventOutline>,
+    /// The log that the NPC is following.
+    pub plan: Option<PlanOutline>,
+    /// How she chose her last move.
+    pub decision: &'a Decision,
+}
+
+impl Session {
+    /// The event hierarchy, the plan and the NPC's last decision.
+    pub fn inspect(&self) -> Inspection<'_> {
+        let episodes = self.stage.episodes();
+        Inspection { events: episodes.events(), plan: episodes.plan(), decision: &self.decision }
+    }
+}

@@ -1,0 +1,223 @@
+//! What is one game? The window, the protocol and every tool play through a [`Session`], and in no other way.
+
+mod error;
+mod inspection;
+mod settings;
+mod turn;
+
+pub use error::SessionError;
+pub use inspection::Inspection;
+pub use settings::Settings;
+
+use crate::compile::Compiled;
+use crate::context::Situation;
+use crate::moves::{Action, Move};
+use crate::npc::{self, Decision};
+use crate::search::Memory;
+use crate::stage::Stage;
+use crate::world::World;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use turn::Turn;
+
+/// The most moves that others make between two turns of the player's, whatever a scenario's rules ask for.
+pub const MAX_MOVES_PER_TURN: usize = 400;
+
+/// One tick of a game's logical clock. A game is its settings and its beats.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Beat {
+    /// Somebody moved.
+    Move(Move),
+    /// The player let time pass.
+    Wait,
+    /// The NPC's action could not be carried out.
+    Failed(Action),
+}
+
+/// One game.
+#[derive(Debug)]
+pub struct Session {
+    compiled: Arc<Compiled>,
+    settings: Settings,
+    stage: Stage,
+    beats: Vec<Beat>,
+    turn: Option<Turn>,
+    memory: Memory,
+    decision: Decision,
+    moves_since_player: usize,
+    /// Nobody else had anything to do when last asked, and nothing has happened since.
+    at_rest: bool,
+}
+
+impl Session {
+    /// A new game. Others may have opening moves: see [`Self::step`].
+    pub fn new(compiled: Arc<Compiled>, settings: Settings) -> Self {
+        Self {
+            stage: Stage::new(compiled.material(), settings.seed),
+            compiled,
+            settings,
+            beats: Vec::new(),
+            turn: None,
+            memory: Memory::default(),
+            decision: Decision::default(),
+            moves_since_player: 0,
+            at_rest: false,
+        }
+    }
+
+    /// The scenario.
+    pub fn compiled(&self) -> &Arc<Compiled> {
+        &self.compiled
+    }
+
+    /// How the game was set up.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The world as it is now.
+    pub fn world(&self) -> &World {
+        self.stage.world()
+    }
+
+    /// Every move so far.
+    pub fn history(&self) -> &[Move] {
+        self.stage.history()
+    }
+
+    /// All that has happened.
+    pub fn beats(&self) -> &[Beat] {
+        &self.beats
+    }
+
+    /// Whether the game has ended and everybody has had their last word.
+    pub fn is_over(&self) -> bool {
+        self.at_rest && self.world().has_ended()
+    }
+
+    /// Plays the next move of anybody but the player; `None` once it is the player's turn.
+    pub fn step(&mut self) -> Result<Option<Move>, SessionError> {
+        let has_more = !self.at_rest && self.moves_since_player < MAX_MOVES_PER_TURN;
+        let next = has_more.then(|| self.world().staff_move().or_else(|| self.npc_move())).flatten();
+        match &next {
+            Some(played) => self.advance(Beat::Move(played.clone()))?,
+            None => self.at_rest = true,
+        }
+        Ok(next)
+    }
+
+    /// Plays all that others do, up to the player's turn.
+    pub fn drain(&mut self) -> Result<Vec<Move>, SessionError> {
+        std::iter::from_fn(|| self.step().transpose()).collect()
+    }
+
+    /// Takes note of a move that has happened, however unknown or out of place.
+    pub fn observe(&mut self, played: Move) -> Result<(), SessionError> {
+        self.advance(Beat::Move(Move { actor: self.compiled.header().actor(&played.actor), ..played }))
+    }
+
+    /// Every action open to the player. In a scenario without a world, those that the logs suggest.
+    pub fn actions(&self) -> Vec<Action> {
+        let player = &self.compiled.header().player;
+        if self.world().has_ended() {
+            Vec::new()
+        } else if self.world().rules().is_physical() {
+            self.world().actions(player)
+        } else {
+            self.stage.propose(player).into_iter().filter_map(|proposal| proposal.candidate.action).collect()
+        }
+    }
+
+    /// The player does something, or is told why that cannot be done.
+    pub fn act(&mut self, action: &Action) -> Result<Move, SessionError> {
+        self.require_running()?;
+        let player = &self.compiled.header().player;
+        let played = Move::deed(player.clone(), self.world().resolve(player, action)?);
+        self.advance(Beat::Move(played.clone()))?;
+        Ok(played)
+    }
+
+    /// The player lets time pass.
+    pub fn wait(&mut self) -> Result<(), SessionError> {
+        if self.is_over() { Ok(()) } else { self.advance(Beat::Wait) }
+    }
+
+    /// The NPC's action could not be carried out. If it is among her moves since the player's last turn, it and all
+    /// that followed are taken back.
+    pub fn failed(&mut self, action: &Action) -> Result<(), SessionError> {
+        self.advance(Beat::Failed(action.clone()))
+    }
+
+    /// What the planner would do in the player's place.
+    pub fn player_move(&self) -> Option<Move> {
+        self.decide(&self.compiled.header().player).chosen.map(|proposal| proposal.candidate)
+    }
+
+    /// Whether most logs that went like this game end here, which is all the ending that mere talk has.
+    pub fn logs_end_here(&self) -> bool {
+        self.stage.episodes().logs_end_here(self.world())
+    }
+
+    fn npc_move(&mut self) -> Option<Move> {
+        let decision = self.settings.npc.then(|| self.decide(&self.compiled.header().npc))?;
+        let played = decision.chosen.as_ref()?.candidate.clone();
+        self.decision = decision;
+        Some(played)
+    }
+
+    /// Seeded by the clock, so that a decision depends on the game so far and not on what was asked of it.
+    fn decide(&self, role: &str) -> Decision {
+        let tick = fastrand::Rng::with_seed(self.beats.len() as u64).u64(..);
+        npc::decide(
+            &self.stage,
+            &self.compiled.material().library,
+            role,
+            &mut fastrand::Rng::with_seed(self.settings.seed ^ tick),
+        )
+    }
+
+    fn require_running(&self) -> Result<(), SessionError> {
+        if self.world().has_ended() { Err(SessionError::Over) } else { Ok(()) }
+    }
+
+    /// The one way that a game moves on.
+    fn advance(&mut self, beat: Beat) -> Result<(), SessionError> {
+        self.apply(beat);
+        if self.world().has_ended() {
+            self.turn = None;
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, beat: Beat) {
+        match &beat {
+            Beat::Move(played) => self.stage.play(played.clone()),
+            Beat::Wait => self.stage.wait(),
+            Beat::Failed(action) => {
+                self.take_back(action);
+                self.stage.fail(action);
+            }
+        }
+        self.moves_since_player = if self.is_players_turn(&beat) { 0 } else { self.moves_since_player + 1 };
+        self.at_rest = false;
+        self.beats.push(beat);
+    }
+
+    fn is_players_turn(&self, beat: &Beat) -> bool {
+        matches!(beat, Beat::Wait)
+            || matches!(beat, Beat::Move(played) if played.actor == self.compiled.header().player)
+    }
+
+    /// There are no snapshots: the game is played again up to the failed action.
+    fn take_back(&mut self, action: &Action) {
+        let since_player = self.beats.iter().enumerate().rev().take_while(|(_, beat)| !self.is_players_turn(beat));
+        let is_it = |beat: &Beat| matches!(beat, Beat::Move(played) if played.action.as_ref() == Some(action));
+        let Some((position, _)) = since_player.into_iter().find(|(_, beat)| is_it(beat)) else { return };
+        let mut beats = std::mem::take(&mut self.beats);
+        let earlier_failures: Vec<_> = beats.drain(position..).filter(|beat| matches!(beat, Beat::Failed(_))).collect();
+        self.stage = Stage::new(self.compiled.material(), self.settings.seed);
+        self.moves_since_player = 0;
+        beats.into_iter().chain(earlier_failures).for_each(|beat| self.apply(beat));
+    }
+}
