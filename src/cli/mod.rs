@@ -1,6 +1,8 @@
 //! How does a person reach it from a terminal? One file per command.
 
 mod check;
+#[cfg(feature = "recognizers")]
+mod models;
 mod serve;
 mod simulate;
 
@@ -27,6 +29,9 @@ enum Command {
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
     Simulate(simulate::Args),
+    /// Install speech models, libvosk and the NPC's voice
+    #[cfg(feature = "recognizers")]
+    Models(models::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -35,6 +40,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),
+        #[cfg(feature = "recognizers")]
+        Command::Models(args) => models::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,8 @@
 //! What the microphone and the loudspeaker share.
 
-use cpal::ErrorKind;
+use std::{thread, time::Duration};
+
+use cpal::{BufferSize, ErrorKind, StreamConfig, SupportedBufferSize, SupportedStreamConfig};
 
 /// Calls `$function::<T>` with the Rust type of a device's sample format.
 macro_rules! with_sample_type {
@@ -22,16 +24,28 @@ macro_rules! with_sample_type {
 }
 pub(super) use with_sample_type;
 
-/// A stream's error callback, which passes on the first error that the stream will not survive.
-/// A broken ALSA stream repeats its error without a pause.
+/// The device's own format. ALSA's usual 10 ms buffers overrun while a recogniser keeps the cores busy and cost
+/// CPU time when idle, so there they are 50 ms.
+pub(super) fn stream_config(supported: &SupportedStreamConfig) -> StreamConfig {
+    let (mut config, frames) = (supported.config(), supported.sample_rate() / 20);
+    if let SupportedBufferSize::Range { min, max } = *supported.buffer_size()
+        && cfg!(target_os = "linux")
+        && (min..=max / 2).contains(&frames)
+    {
+        config.buffer_size = BufferSize::Fixed(frames);
+    }
+    config
+}
+
+/// A stream's error callback, which passes on the first error that the stream will surely not survive.
+/// A stream that dies in another way is known by its sound no longer moving.
 pub(super) fn on_first_fault(report: impl FnOnce(cpal::Error) + Send + 'static) -> impl FnMut(cpal::Error) + Send {
     let mut report = Some(report);
-    move |error| {
-        if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied)
-            && let Some(report) = report.take()
-        {
-            report(error);
-        }
+    move |error| match error.kind() {
+        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+        // ALSA's PulseAudio plug-in gives these while a stream starts, and cpal tries again without a pause.
+        ErrorKind::BackendError => thread::sleep(Duration::from_millis(5)),
+        _ => report.take().into_iter().for_each(|report| report(error.clone())),
     }
 }
 

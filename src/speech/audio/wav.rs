@@ -1,5 +1,6 @@
 use std::{
-    io::{Read, Seek},
+    fs::File,
+    io::{self, BufReader, Cursor, Read, Seek},
     path::Path,
 };
 
@@ -9,23 +10,16 @@ use super::{AudioError, Converter, SAMPLE_RATE, most_samples, to_pcm};
 
 /// How many samples are read at a time.
 const BLOCK: usize = 1 << 16;
+/// Files have a handful of chunks before their samples.
+const MAX_CHUNKS: usize = 1000;
 
 /// Reads a WAV file of 8- to 32-bit integers or 32-bit floats as an utterance.
 pub fn read_wav(path: &Path) -> Result<Vec<f32>, AudioError> {
     let unreadable = |reason: String| AudioError::Read { path: path.to_owned(), reason };
-    let metadata = path.metadata().map_err(|error| unreadable(error.to_string()))?;
-    // Opening a pipe or a device could wait for ever.
-    if !metadata.is_file() {
-        return Err(unreadable("it is not a file".into()));
-    }
-    let mut reader = WavReader::open(path).map_err(|error| unreadable(error.to_string()))?;
+    let mut reader = open(path).map_err(|error| unreadable(error.to_string()))?;
     let spec = reader.spec();
     let mut converter = Converter::new(spec.sample_rate, spec.channels, SAMPLE_RATE)?;
-
-    // A recorder that was cut short, or wrote to a pipe, promises more samples than the file holds.
-    let header = header_length(path).map_err(|error| unreadable(error.to_string()))?;
-    let present = metadata.len().saturating_sub(header) / u64::from(spec.bits_per_sample.div_ceil(8).max(1));
-    let mut left = present.min(u64::from(reader.len())) as usize;
+    let mut left = reader.len() as usize;
     if left > most_samples(spec.sample_rate, spec.channels) {
         return Err(AudioError::TooLong);
     }
@@ -41,8 +35,39 @@ pub fn read_wav(path: &Path) -> Result<Vec<f32>, AudioError> {
     Ok(samples)
 }
 
-fn header_length(path: &Path) -> hound::Result<u64> {
-    Ok(WavReader::open(path)?.into_inner().stream_position()?)
+/// Gives hound a header of just the format and the true length. It stumbles over tags of odd size, and over the
+/// length that a recorder leaves when it is cut short or writes to a pipe.
+fn open(path: &Path) -> hound::Result<WavReader<impl Read>> {
+    let metadata = path.metadata()?;
+    // Opening a pipe or a device could wait for ever.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file").into());
+    }
+    let mut file = BufReader::new(File::open(path)?);
+    hound::read_wave_header(&mut file)?;
+    let mut format = Vec::new();
+    for _ in 0..MAX_CHUNKS {
+        let (mut name, mut size) = ([0; 4], [0; 4]);
+        if file.read_exact(&mut name).and_then(|()| file.read_exact(&mut size)).is_err() {
+            break;
+        }
+        let size = u32::from_le_bytes(size);
+        if let (b"data", Some(&[low, high])) = (&name, format.get(12..14)) {
+            let frame = u32::from(u16::from_le_bytes([low, high])).max(1);
+            let present = metadata.len().saturating_sub(file.stream_position()?).min(size.into()) as u32;
+            let [format_size, data_size] = [format.len() as u32, present - present % frame].map(u32::to_le_bytes);
+            let header = [&b"RIFF\0\0\0\0WAVEfmt "[..], &format_size, &format, b"data", &data_size].concat();
+            return WavReader::new(Cursor::new(header).chain(file));
+        }
+        let mut unread = i64::from(size) + i64::from(size % 2);
+        if &name == b"fmt " {
+            format = vec![0; size.min(40) as usize];
+            file.read_exact(&mut format)?;
+            unread -= format.len() as i64;
+        }
+        file.seek_relative(unread)?;
+    }
+    Err(hound::Error::FormatError("no samples were found"))
 }
 
 fn read_block(reader: &mut WavReader<impl Read>, count: usize) -> hound::Result<Vec<f32>> {

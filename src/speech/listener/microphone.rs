@@ -6,7 +6,7 @@ use cpal::{
 use crate::speech::{
     SAMPLE_RATE,
     audio::Converter,
-    device::{hush, on_first_fault, with_sample_type},
+    device::{hush, on_first_fault, stream_config, with_sample_type},
 };
 
 /// ALSA lists its converters and every route to a card as devices. These are no use to a player.
@@ -73,7 +73,7 @@ impl Microphone {
         let config = device.default_input_config().map_err(explain)?;
         let converter =
             Converter::new(config.sample_rate(), config.channels(), SAMPLE_RATE).map_err(|error| error.to_string())?;
-        let stream = with_sample_type!(config.sample_format(), build(&device, config.config(), deliver));
+        let stream = with_sample_type!(config.sample_format(), build(&device, stream_config(&config), deliver));
         let stream = stream.and_then(|stream| stream.play().map(|()| stream)).map_err(explain)?;
         let name = device.description().map_or_else(|_| "microphone".into(), |description| description.name().into());
         Ok(Self { name, converter, _stream: stream })

@@ -14,6 +14,9 @@ const fn frames(milliseconds: usize) -> usize {
     milliseconds * SAMPLE_RATE as usize / 1000 / FRAME
 }
 
+/// The detector's score that starts an utterance, which clatter seldom reaches, and the one that keeps it going.
+const SURE_VOICE: f32 = 0.7;
+const LIKELY_VOICE: f32 = 0.5;
 /// People start to speak as they press, and the detector needs a syllable to be sure.
 const PRE_ROLL: usize = frames(480);
 /// The last sound is still on its way when the button comes up.
@@ -154,7 +157,8 @@ impl Segmenter {
         let (frames, rest) = unframed.as_chunks::<FRAME>();
         for frame in frames {
             let listens = self.deaf == 0 && self.mode == Mode::HandsFree;
-            let is_voiced = listens && self.detector.predict_f32(frame) >= 0.5;
+            let threshold = if matches!(self.state, State::Idle { .. }) { SURE_VOICE } else { LIKELY_VOICE };
+            let is_voiced = listens && self.detector.predict_f32(frame) >= threshold;
             self.step(frame, is_voiced);
         }
         self.unframed = rest.to_vec();

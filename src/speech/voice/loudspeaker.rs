@@ -8,7 +8,7 @@ use cpal::{
 use super::Shared;
 use crate::speech::{
     SpeechError,
-    device::{hush, on_first_fault, with_sample_type},
+    device::{hush, on_first_fault, stream_config, with_sample_type},
 };
 
 /// The system's default output, playing whatever is queued.
@@ -23,7 +23,7 @@ impl Loudspeaker {
         let open = || {
             let device = cpal::default_host().default_output_device().ok_or(ErrorKind::DeviceNotAvailable)?;
             let config = device.default_output_config()?;
-            let stream = with_sample_type!(config.sample_format(), build(&device, config.config(), shared))?;
+            let stream = with_sample_type!(config.sample_format(), build(&device, stream_config(&config), shared))?;
             stream.play()?;
             Ok(Self { rate: config.sample_rate(), _stream: stream })
         };

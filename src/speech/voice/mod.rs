@@ -74,7 +74,10 @@ impl Voice {
         let (lines, queue) = mpsc::channel();
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
-        thread::spawn(move || worker::run(&folder, queue, &theirs, &wake));
+        thread::spawn(move || {
+            worker::run(&folder, queue, &theirs, &wake);
+            return_freed_memory();
+        });
         Ok(Self { lines, shared })
     }
 
@@ -105,5 +108,18 @@ impl Voice {
 impl Drop for Voice {
     fn drop(&mut self) {
         self.stop();
+    }
+}
+
+/// glibc keeps freed small blocks for itself, and the pronouncing dictionary is made of them.
+#[allow(unsafe_code)]
+fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the function may be called at any time from any thread.
+        unsafe extern "C" {
+            safe fn malloc_trim(keep: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }

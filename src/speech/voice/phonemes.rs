@@ -1,27 +1,21 @@
-//! English text as the phonemes that Piper's voices were trained on.
+//! English text as the phonemes that the voice was trained on.
+//!
+//! Although she sounds American, her recordings were labelled with espeak's British pronunciations.
 
-use misaki_rs::{G2P, Language};
+use misaki_rs::{G2P, Language, MToken};
 
-/// misaki writes a diphthong or affricate as one letter; Piper expects espeak's spelling. Applied in order.
+/// misaki's spellings of sounds, and espeak's.
 const RESPELLINGS: &[(&str, &str)] = &[
-    ("ɜɹ", "ɜ"),
-    ("ɜ", "ɜː"),
-    ("əɹ", "ɚ"),
-    ("ɑ", "ɑː"),
-    ("ɔ", "ɔː"),
-    ("u", "uː"),
-    ("ˈi", "ˈiː"),
-    ("ˌi", "ˌiː"),
+    ("ɛː", "eə"),
+    ("ɪə", "iə"),
     ("A", "eɪ"),
     ("I", "aɪ"),
-    ("O", "oʊ"),
+    ("Q", "əʊ"),
     ("W", "aʊ"),
     ("Y", "ɔɪ"),
-    ("T", "ɾ"),
     ("ʤ", "dʒ"),
     ("ʧ", "tʃ"),
     ("ᵊ", "ə"),
-    ("ʔn", "ʔn\u{329}"),
     ("—", ","),
     ("…", ","),
 ];
@@ -38,16 +32,16 @@ const SOUNDS: &[(&str, &str)] = &[
     ("qu", "kw"),
     ("ce", "sɛ"),
     ("ci", "si"),
-    ("ee", "i"),
-    ("ea", "i"),
-    ("oo", "u"),
-    ("ou", "u"),
+    ("ee", "iː"),
+    ("ea", "iː"),
+    ("oo", "uː"),
+    ("ou", "uː"),
     ("ai", "A"),
     ("ay", "A"),
-    ("er", "əɹ"),
-    ("a", "ɑ"),
+    ("ar", "ɑː"),
     ("e", "ɛ"),
-    ("o", "O"),
+    ("o", "Q"),
+    ("u", "uː"),
     ("y", "i"),
     ("c", "k"),
     ("g", "ɡ"),
@@ -62,14 +56,27 @@ pub(super) struct Pronouncer(G2P);
 
 impl Pronouncer {
     pub fn new() -> Self {
-        Self(G2P::with_fallback(Language::EnglishUS, Some(Box::new(BySpelling))))
+        Self(G2P::with_fallback(Language::EnglishGB, Some(Box::new(BySpelling))))
     }
 
     pub fn phonemes(&self, text: &str) -> Result<String, String> {
-        // Square brackets would be read as misaki's own markup.
-        let (phonemes, _) = self.0.g2p(&text.replace(['[', ']'], " ")).map_err(|error| error.to_string())?;
-        Ok(RESPELLINGS.iter().fold(phonemes, |phonemes, (from, to)| phonemes.replace(from, to)))
+        // Square brackets would be read as misaki's own markup, and it passes over a time of day.
+        let text = text.replace(['[', ']'], " ").replace(":00", "").replace(": ", ", ").replace(':', " ");
+        let (_, tokens) = self.0.g2p(&text).map_err(|error| error.to_string())?;
+        Ok(tokens.iter().map(|token| respell(token) + &token.whitespace).collect())
     }
+}
+
+fn respell(token: &MToken) -> String {
+    let phonemes = token.phonemes.clone().unwrap_or_default();
+    let mut phonemes = RESPELLINGS.iter().fold(phonemes, |phonemes, (from, to)| phonemes.replace(from, to));
+    // espeak has the short vowel in "ask" and "glass"; with the long one she would say an r.
+    if !token.text.to_lowercase().contains("ar") {
+        for next in ["s", "f", "θ", "ns", "nt", "nd", "mp"] {
+            phonemes = phonemes.replace(&format!("ɑː{next}"), &format!("a{next}"));
+        }
+    }
+    phonemes.strip_prefix('ə').filter(|rest| !rest.starts_with('ʊ')).map_or(phonemes.clone(), |rest| format!("ɐ{rest}"))
 }
 
 struct BySpelling;
@@ -81,12 +88,12 @@ impl misaki_rs::Fallback for BySpelling {
         let letters = String::from_iter(letters);
         let (mut rest, mut sounds) = (letters.as_str(), String::new());
         while let Some(letter) = rest.get(..1) {
-            let &(spelling, sound) =
-                &SOUNDS.iter().copied().find(|pair| rest.starts_with(pair.0)).unwrap_or((letter, letter));
+            let (spelling, sound) =
+                SOUNDS.iter().copied().find(|pair| rest.starts_with(pair.0)).unwrap_or((letter, letter));
             sounds.push_str(sound);
             rest = &rest[spelling.len()..];
         }
-        if let Some(vowel) = sounds.find(|sound| "ɑɛiOuA".contains(sound)) {
+        if let Some(vowel) = sounds.find(|sound| "aɑɛiQuA".contains(sound)) {
             sounds.insert(vowel, 'ˈ');
         }
         Ok(sounds)
