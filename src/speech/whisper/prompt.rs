@@ -2,36 +2,43 @@
 
 use super::language_model::{LanguageModel, Word};
 
-/// The prompt's greatest length in bytes. Every utterance pays for reading it.
-const LENGTH: usize = 240;
+/// A prompt's greatest length in bytes. Every utterance pays for reading one.
+const LENGTH: usize = 800;
+/// What is left of a word's worth each time it is shown.
+const DECAY: f32 = 0.1;
+/// Added to a line's length when lines are compared, so that whole sentences beat single words.
+const OVERHEAD: f32 = 20.0;
 
-/// Lines that between them hold the most of the corpus's common long words, in lower case and without punctuation.
+/// The words of `count` prompts: lines that between them hold the most of the corpus's common long words.
 ///
-/// They teach Whisper the corpus's spellings, and a style that wastes no tokens on capitals and commas.
-pub fn choose(model: &LanguageModel) -> Vec<String> {
+/// They teach Whisper the corpus's spellings and turns of phrase, and a style without capitals and commas.
+pub fn choose(model: &LanguageModel, count: usize) -> Vec<Vec<String>> {
     let spelling = |word: &Word| model.words()[*word as usize].as_str();
-    let mut worth = vec![0.0; model.words().len()];
+    let length = |words: &[Word]| words.iter().map(|word| spelling(word).len() + 1).sum::<usize>();
+    let mut uses = vec![0.0; model.words().len()];
     for (words, weight) in model.sentences() {
-        words.iter().for_each(|&word| worth[word as usize] += weight);
+        words.iter().for_each(|&word| uses[word as usize] += weight);
     }
-    worth.iter_mut().zip(model.words()).for_each(|(worth, word)| *worth = worth.ln_1p() * word.len().pow(2) as f32);
+    let mut worth: Vec<f32> =
+        uses.iter().zip(model.words()).map(|(uses, word)| uses.ln_1p() * word.len().pow(2) as f32).collect();
+    let mut lines: Vec<(&[Word], usize)> = model.sentences().iter().map(|line| (&line.0[..], length(&line.0))).collect();
 
-    let (mut prompt, mut used) = (Vec::new(), 0);
-    loop {
-        let gain = |words: &[Word]| {
-            let length: usize = words.iter().map(|word| spelling(word).len() + 1).sum();
-            if used + length > LENGTH {
-                return 0.0;
+    let prompt = |_| {
+        let (mut prompt, mut room) = (Vec::new(), LENGTH);
+        loop {
+            let gain = |&(words, length): &(&[Word], usize)| {
+                let distinct = words.iter().enumerate().filter(|(index, word)| !words[..*index].contains(word));
+                distinct.map(|(_, &word)| worth[word as usize]).sum::<f32>() / (length as f32 + OVERHEAD)
+            };
+            let gains = lines.iter().enumerate().filter(|(_, line)| line.1 <= room).map(|(at, line)| (at, gain(line)));
+            let Some((best, _)) = gains.max_by(|a, b| a.1.total_cmp(&b.1)) else { return prompt };
+            let (words, length) = lines.swap_remove(best);
+            room -= length;
+            for word in words {
+                prompt.push(spelling(word).to_owned());
+                worth[*word as usize] *= DECAY;
             }
-            let distinct = words.iter().enumerate().filter(|(index, word)| !words[..*index].contains(word));
-            distinct.map(|(_, &word)| worth[word as usize]).sum::<f32>() / (length as f32 + 20.0)
-        };
-        let best = model.sentences().iter().map(|(words, _)| (words, gain(words))).max_by(|a, b| a.1.total_cmp(&b.1));
-        let Some((words, _)) = best.filter(|&(_, gain)| gain > 0.0) else { return prompt };
-        for word in words {
-            prompt.push(spelling(word).into());
-            used += spelling(word).len() + 1;
-            worth[*word as usize] = 0.0;
         }
-    }
+    };
+    (0..count).map(prompt).collect()
 }

@@ -9,6 +9,8 @@ use serde::Deserialize;
 use super::fault::Fault;
 
 const FILE: &str = "tokenizer.json";
+/// The longest prompt that Whisper was trained with.
+const PROMPT_TOKENS: usize = 224;
 
 /// A token's place among those that a [`Vocabulary`] keeps.
 pub type Token = usize;
@@ -23,16 +25,17 @@ pub struct Vocabulary {
     pub end: Token,
     /// What Whisper predicts after the start token when nobody speaks.
     pub no_speech: Token,
-    /// The prompt, then [`Self::TASK_TOKENS`] tokens that ask for an English transcript.
-    pub opening: Vec<Token>,
+    /// Begins a transcript.
+    pub start: Token,
+    /// Each prompt, followed by the request for an English transcript.
+    pub prompts: Vec<Vec<Token>>,
+    /// The last token before the transcript's words.
+    pub first: Token,
 }
 
 impl Vocabulary {
-    /// How many tokens of the opening come after the prompt, the start token being the first.
-    pub const TASK_TOKENS: usize = 4;
-
     /// Reads the tokenizer of a model with `size` tokens. Letters beyond ASCII are kept where `words` need them.
-    pub fn load(folder: &Path, size: usize, words: &[String], prompt: &[String]) -> Result<Self, Fault> {
+    pub fn load(folder: &Path, size: usize, words: &[String], prompts: &[Vec<String>]) -> Result<Self, Fault> {
         let (tokenizer, controls) = read_tokenizer(folder).map_err(|error| Fault::in_file(FILE, error))?;
         let control = |name: &str| match controls.iter().find(|control| control.content == name) {
             Some(control) => Ok(control.id),
@@ -43,13 +46,19 @@ impl Vocabulary {
         if end >= last || last as usize >= size {
             return Err(Fault::in_file(FILE, "it belongs to another model"));
         }
-        let mut opening = vec![control("<|startofprev|>")?];
-        for word in prompt {
-            opening.extend(encode(word)?);
-        }
-        opening.extend([control("<|startoftranscript|>")?, control("<|en|>")?, control("<|transcribe|>")?, last]);
+        let start = control("<|startoftranscript|>")?;
+        let opening = |words: &Vec<String>| {
+            let mut tokens = vec![control("<|startofprev|>")?];
+            for word in words {
+                tokens.extend(encode(word)?);
+            }
+            tokens.truncate(PROMPT_TOKENS);
+            tokens.extend([start, control("<|en|>")?, control("<|transcribe|>")?]);
+            Ok(tokens)
+        };
+        let prompts = prompts.iter().map(opening).collect::<Result<Vec<_>, Fault>>()?;
 
-        let mut needed: FxHashSet<u32> = opening.iter().copied().collect();
+        let mut needed: FxHashSet<u32> = prompts.iter().flatten().copied().collect();
         for word in words.iter().filter(|word| !word.is_ascii()) {
             needed.extend(encode(word)?);
         }
@@ -58,7 +67,7 @@ impl Vocabulary {
         for id in 0..end {
             let text = tokenizer.get_token_str(id).unwrap_or_default();
             let piece: Vec<u8> = text.chars().filter_map(|letter| bytes.get(&letter).copied()).collect();
-            if needed.contains(&id) || is_english(&piece) && (id as usize) < LIMIT {
+            if needed.contains(&id) || is_english(&piece) {
                 ids.push(id);
                 pieces.push(
                     piece.iter().map(|byte| if separates(byte) { b' ' } else { byte.to_ascii_lowercase() }).collect(),
@@ -73,7 +82,9 @@ impl Vocabulary {
             end: token(end)?,
             // Its name differs between releases, but not its place.
             no_speech: token(last - 1)?,
-            opening: opening.into_iter().map(token).collect::<Result<_, _>>()?,
+            start: token(start)?,
+            first: token(last)?,
+            prompts: prompts.into_iter().map(|ids| ids.into_iter().map(token).collect()).collect::<Result<_, _>>()?,
             ids,
             pieces,
         })
@@ -94,7 +105,6 @@ impl Vocabulary {
         &self.pieces
     }
 }
-const LIMIT: usize = 60000;
 
 #[derive(Deserialize)]
 struct Control {

@@ -2,12 +2,10 @@
 
 use super::language_model::{BOUNDARY, History, LanguageModel, UNKNOWN, Word, advanced, opening};
 
-/// The weight of the corpus's log-probabilities beside Whisper's.
-const WEIGHT: f32 = 0.7;
-/// Added to each word's log-probability, so that saying less is no advantage.
-const WORD_BONUS: f32 = 0.7;
+/// Added to each word's log-probability, up to nought, so that expected words cost nothing but never earn their place.
+const WORD_BONUS: f32 = 2.0;
 /// The least log-probability of a word, so that any word stays possible.
-const FLOOR: f32 = -12.0;
+const FLOOR: f32 = -9.0;
 
 /// Finished words and the beginning of the next.
 #[derive(Clone)]
@@ -29,14 +27,9 @@ impl Default for Wording {
 }
 
 impl Wording {
-    /// What the corpus adds to Whisper's log-probability.
+    /// How well the corpus likes the words: at most nought, and never raised by more letters.
     pub fn score(&self) -> f32 {
         self.score
-    }
-
-    /// The most that the score can be after one more token.
-    pub fn ceiling(&self) -> f32 {
-        self.score + WEIGHT * WORD_BONUS
     }
 
     /// The letters so far.
@@ -95,5 +88,5 @@ impl Wording {
 }
 
 fn reward(probability: f32) -> f32 {
-    WEIGHT * (probability.ln().max(FLOOR) + WORD_BONUS)
+    (probability.ln().max(FLOOR) + WORD_BONUS).min(0.0)
 }

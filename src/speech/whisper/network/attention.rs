@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, GemmUninitOptions, PackedBMatrix};
-use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::Softmax;
 
 use super::super::fault::Fault;
-use super::{add, vectorised};
+use super::simd::{add, softmax, sum, vectorised};
 
 /// The width of an attention head in every Whisper model.
 pub const HEAD: usize = 64;
@@ -23,86 +21,110 @@ fn columns(matrix: &[f32], stride: usize, first: usize) -> Result<Matrix<'_>, Fa
     Ok(Matrix::from_slice_with_strides([matrix.len() / stride, HEAD], &matrix[first..], [stride, 1])?)
 }
 
-/// The keys and values of the audio's positions, packed head by head.
+/// What a query may look at.
+#[derive(Clone, Copy)]
+pub enum Sight<'a> {
+    /// The whole memory, each position's score raised by its entry here.
+    Weighted(&'a [f32]),
+    /// The memory up to the query's own position.
+    Causal,
+    /// The whole memory, and for each query the rows of `cache` on its trail. A row is a query, a key and a value.
+    Branching { cache: &'a [f32], trails: &'a [&'a [usize]] },
+}
+
+/// Keys and values that many queries share, packed head by head.
 pub struct Memory {
     heads: Vec<(PackedBMatrix<f32>, PackedBMatrix<f32>)>,
-    /// The logarithm of how many positions each one stands for.
-    emphasis: Vec<f32>,
 }
 
 impl Memory {
-    /// Packs a matrix with a row for each `emphasis`, every row ending in a key and a value of `width` numbers.
-    pub fn new(rows: &[f32], width: usize, emphasis: &[f32]) -> Result<Self, Fault> {
-        let stride = rows.len() / emphasis.len();
+    /// Packs rows that are `stride` long and end in a key and a value of `width` numbers each.
+    pub fn new(rows: &[f32], stride: usize, width: usize) -> Result<Self, Fault> {
         let head = |head: usize| {
             let key = stride - 2 * width + head * HEAD;
             let (keys, values) = (columns(rows, stride, key)?, columns(rows, stride, key + width)?);
             Ok(KERNEL.with(|kernel| (kernel.prepack_b(keys.transposed()), kernel.prepack_b(values))))
         };
-        let heads = (0..width / HEAD).into_par_iter().map(head).collect::<Result<_, Fault>>()?;
-        Ok(Self { heads, emphasis: emphasis.to_vec() })
+        Ok(Self { heads: (0..width / HEAD).into_par_iter().map(head).collect::<Result<_, Fault>>()? })
+    }
+
+    /// How many positions it holds.
+    pub fn positions(&self) -> usize {
+        self.heads[0].0.cols()
     }
 
     /// The mix of values for each of `rows`, which are `stride` long and begin with a query.
-    pub fn attend(&self, rows: &[f32], stride: usize) -> Result<Vec<f32>, Fault> {
-        let heads = (0..self.heads.len()).into_par_iter().map(|head| self.attend_with(head, rows, stride));
+    pub fn attend(&self, rows: &[f32], stride: usize, sight: Sight) -> Result<Vec<f32>, Fault> {
+        let heads = (0..self.heads.len()).into_par_iter().map(|head| self.attend_with(head, rows, stride, sight));
         let heads = heads.collect::<Result<Vec<_>, _>>()?;
         let mut mixed = Vec::with_capacity(rows.len() / stride * heads.len() * HEAD);
         for row in 0..rows.len() / stride {
-            heads.iter().for_each(|head| mixed.extend_from_slice(&head[row * HEAD..][..HEAD]));
+            heads.iter().for_each(|head| mixed.extend_from_slice(&head[row]));
         }
         Ok(mixed)
     }
 
-    fn attend_with(&self, head: usize, rows: &[f32], stride: usize) -> Result<Vec<f32>, Fault> {
+    fn attend_with(&self, head: usize, rows: &[f32], stride: usize, sight: Sight) -> Result<Vec<[f32; HEAD]>, Fault> {
         let (keys, values) = (GemmInputB::Packed(&self.heads[head].0), GemmInputB::Packed(&self.heads[head].1));
-        let mut mixed = vec![0.0; rows.len() / stride * HEAD];
-        for (rows, mixed) in rows.chunks(BLOCK * stride).zip(mixed.chunks_mut(BLOCK * HEAD)) {
-            let shape = [rows.len() / stride, self.emphasis.len()];
+        let mut mixed = vec![[0.0; HEAD]; rows.len() / stride];
+        for (block, (rows, mixed)) in rows.chunks(BLOCK * stride).zip(mixed.chunks_mut(BLOCK)).enumerate() {
+            let shape = [mixed.len(), self.positions()];
             let queries = GemmInputA::Unpacked(columns(rows, stride, head * HEAD)?);
             let mut scores = Box::new_uninit_slice(shape[0] * shape[1]);
             let options = GemmUninitOptions { alpha: SCALE, ..Default::default() };
             let scores = KERNEL.with(|kernel| kernel.gemm_uninit(&mut scores, queries, keys, options))?;
-            for row in scores.chunks_exact_mut(shape[1]) {
-                add(row, &self.emphasis);
-                Softmax::new_mut(row).dispatch();
+            for ((scores, mixed), query) in scores.chunks_exact_mut(shape[1]).zip(&mut *mixed).zip(block * BLOCK..) {
+                match sight {
+                    Sight::Weighted(emphasis) => {
+                        add(scores, emphasis);
+                        softmax(scores);
+                    }
+                    Sight::Causal => {
+                        let (past, future) = scores.split_at_mut(query + 1);
+                        future.fill(0.0);
+                        softmax(past);
+                    }
+                    Sight::Branching { cache, trails } => {
+                        let (cache, heads) = (cache.as_chunks().0, self.heads.len());
+                        *mixed = share_with_trail(scores, trails[query], |row, part| &cache[(row * 3 + part) * heads + head]);
+                    }
+                }
             }
             let shares = GemmInputA::Unpacked(Matrix::try_from_data(shape, &*scores)?);
-            KERNEL.with(|kernel| kernel.gemm(mixed, shares, values, GemmOptions::default()))?;
+            let options = GemmOptions { beta: 1.0, ..Default::default() };
+            KERNEL.with(|kernel| kernel.gemm(mixed.as_flattened_mut(), shares, values, options))?;
         }
         Ok(mixed)
     }
 }
 
-/// Self-attention for the last row of `trail`, which lists the rows of `cache` that it may see.
+/// Turns `scores` into shares of a softmax that also spans the rows on `trail`, and returns those rows' mix.
 ///
-/// Each row of the cache is a query, a key and a value, all as wide as `mixed`.
-pub fn attend_along(cache: &[f32], trail: &[usize], mixed: &mut [f32]) {
-    const LANES: usize = 16;
-    let Some(&own) = trail.last() else { return };
-    let heads = mixed.len() / HEAD;
-    let (cache, _) = cache.as_chunks::<HEAD>();
-    let mut shares = vec![0.0; trail.len()];
+/// `part` gives a row's query (0), key (1) or value (2). The query is that of the trail's last row.
+fn share_with_trail<'a>(
+    scores: &mut [f32],
+    trail: &[usize],
+    part: impl Fn(usize, usize) -> &'a [f32; HEAD],
+) -> [f32; HEAD] {
+    let mut shares = Vec::with_capacity(scores.len() + trail.len());
+    shares.extend_from_slice(scores);
     vectorised(
         #[inline(always)]
         || {
-            for (head, mixed) in mixed.as_chunks_mut::<HEAD>().0.iter_mut().enumerate() {
-                let part = |row: usize, part: usize| &cache[(row * 3 + part) * heads + head];
-                let query = part(own, 0);
-                for (share, &row) in shares.iter_mut().zip(trail) {
-                    let (key, mut sums) = (part(row, 1), [0.0; LANES]);
-                    for (query, key) in query.as_chunks::<LANES>().0.iter().zip(key.as_chunks::<LANES>().0) {
-                        (0..LANES).for_each(|lane| sums[lane] += query[lane] * key[lane]);
-                    }
-                    *share = sums.iter().sum::<f32>() * SCALE;
-                }
-                Softmax::new_mut(&mut shares).dispatch();
-                let mut sums = [0.0; HEAD];
-                for (share, &row) in shares.iter().zip(trail) {
-                    sums.iter_mut().zip(part(row, 2)).for_each(|(sum, value)| *sum += share * value);
-                }
-                *mixed = sums;
+            let query = part(trail[trail.len() - 1], 0);
+            for &row in trail {
+                let mut products = *part(row, 1);
+                products.iter_mut().zip(query).for_each(|(key, query)| *key *= query);
+                shares.push(SCALE * sum(&products, |product| product));
             }
+            softmax(&mut shares);
+ let (of_memory, of_trail) = shares.split_at(scores.len());
+            scores.copy_from_slice(of_memory);
+            let mut mixed = [0.0; HEAD];
+            for (share, &row) in of_trail.iter().zip(trail) {
+                mixed.iter_mut().zip(part(row, 2)).for_each(|(sum, value)| *sum += share * value);
+            }
+            mixed
         },
-    );
+    )
 }

@@ -1,28 +1,46 @@
 //! Predicts the next token for several hypotheses at once, so that the weights are read once for all of them.
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
-use rten_simd::SimdOp;
-use rten_vecmath::LogSoftmax;
 
 use super::super::vocabulary::{Token, Vocabulary};
 use super::super::{checkpoint::Checkpoint, fault::Fault};
-use super::attention::{Memory, attend_along};
+use super::attention::{Memory, Sight};
 use super::encoder::Encoded;
 use super::layers::{FeedForward, Norm, Projections};
 use super::linear::{Linear, Quantised};
+use super::simd::log_softmax;
 
 /// The most tokens in a prompt and a hypothesis together.
 const POSITIONS: usize = 448;
 
-/// The tokens that a hypothesis has been through, as rows of a [`Decoding`]'s cache. Branching copies no keys or values.
-#[derive(Clone, Default)]
-pub struct Trail(Vec<usize>);
+/// The tokens that a hypothesis has been through after the prompt, as rows of a [`Decoding`]'s cache.
+/// Branching a hypothesis copies these numbers, not keys and values.
+pub type Trail = Vec<usize>;
 
-impl Trail {
-    /// Whether the model has no position for another token.
-    pub fn is_full(&self) -> bool {
-        self.0.len() >= POSITIONS
+/// The decoder's state for one stretch of audio.
+pub struct Decoding {
+    emphasis: Vec<f32>,
+    layers: Vec<Recollection>,
+}
+
+impl Decoding {
+    /// How many tokens may follow the prompt.
+    pub fn room(&self) -> usize {
+        POSITIONS - self.layers[0].prompt.positions()
     }
+
+    fn forget_tokens(&mut self) {
+        self.layers.iter_mut().for_each(|layer| layer.cache = Vec::new());
+    }
+}
+
+/// What one layer attends to.
+struct Recollection {
+    audio: Memory,
+    prompt: Memory,
+    /// The query, key and value of every token since the prompt, whatever its hypothesis.
+    cache: Vec<f32>,
 }
 
 struct Layer {
@@ -72,73 +90,118 @@ impl Decoder {
         })
     }
 
-    /// Begins decoding some audio.
-    pub fn listen(&self, audio: &Encoded) -> Result<Decoding<'_>, Fault> {
-        let memory = |layer: &Layer| {
-            Memory::new(&layer.audio_keys_and_values.apply(&audio.states)?, self.width, &audio.emphasis)
-        };
-        let audio = self.layers.iter().map(memory).collect::<Result<_, _>>()?;
-        Ok(Decoding { decoder: self, audio, caches: vec![Vec::new(); self.layers.len()], rows: 0 })
-    }
-}
-
-/// The decoder at work on one stretch of audio.
-pub struct Decoding<'a> {
-    decoder: &'a Decoder,
-    /// The audio, as each layer attends to it.
-    audio: Vec<Memory>,
-    /// For each layer, the query, key and value of every token fed so far, whatever its hypothesis.
-    caches: Vec<Vec<f32>>,
-    rows: usize,
-}
-
-impl Decoding<'_> {
-    /// Feeds a sequence. Returns its trail and the log-probabilities of the tokens that follow its last `wanted` ones.
-    pub fn begin(&mut self, tokens: &[Token], wanted: usize) -> Result<(Trail, Vec<f32>), Fault> {
-        let trail = Trail((self.rows..self.rows + tokens.len()).collect());
-        let steps: Vec<_> = tokens.iter().enumerate().map(|(index, &token)| (token, &trail.0[..=index])).collect();
-        let states = self.feed(&steps)?;
-        let predictions = self.predict(&states[(tokens.len() - wanted) * self.decoder.width..])?;
-        Ok((trail, predictions))
-    }
-
-    /// Adds a token to each trail, none of them full. Returns a row of next-token log-probabilities for each.
-    pub fn extend<'t>(&mut self, trails: impl Iterator<Item = (Token, &'t mut Trail)>) -> Result<Vec<f32>, Fault> {
-        let step = |((token, trail), row): ((Token, &'t mut Trail), usize)| {
-            trail.0.push(row);
-            (token, trail.0.as_slice())
-        };
-        let steps: Vec<_> = trails.zip(self.rows..).map(step).collect();
-        let states = self.feed(&steps)?;
-        self.predict(&states)
-    }
-
-    fn feed(&mut self, steps: &[(Token, &[usize])]) -> Result<Vec<f32>, Fault> {
-        let Decoder { width, embeddings, positions, layers, .. } = self.decoder;
-        let mut states = Vec::with_capacity(steps.len() * width);
-        for (token, trail) in steps {
-            let position = &positions[(trail.len() - 1) * width..];
-            states.extend(embeddings.row(*token).zip(position).map(|(token, position)| token + position));
+    /// Begins decoding some audio by reading a prompt.
+    pub fn begin(&self, audio: &Encoded, prompt: &[Token]) -> Result<Decoding, Fault> {
+        let (width, emphasis) = (self.width, audio.emphasis.clone());
+        let mut states = self.embed(prompt.iter().copied().zip(0..));
+        let mut layers = Vec::new();
+        for layer in &self.layers {
+            let audio = Memory::new(&layer.audio_keys_and_values.apply(&audio.states)?, 2 * width, width)?;
+            let rows = layer.on_tokens.project(&states)?;
+            let prompt = Memory::new(&rows, 3 * width, width)?;
+            // Of the last layer, only keys and values are needed.
+            if layers.len() + 1 < self.layers.len() {
+                layer.on_tokens.merge(&prompt.attend(&rows, 3 * width, Sight::Causal)?, &mut states)?;
+                self.listen(layer, &audio, &emphasis, &mut states)?;
+            }
+            layers.push(Recollection { audio, prompt, cache: Vec::new() });
         }
-        for ((layer, audio), cache) in layers.iter().zip(&self.audio).zip(&mut self.caches) {
-            layer.on_tokens.update(&mut states, |rows| {
-                cache.extend_from_slice(rows);
-                let mut mixed = vec![0.0; steps.len() * width];
-                mixed.par_chunks_mut(*width).zip(steps).for_each(|(mixed, step)| attend_along(cache, step.1, mixed));
-                Ok(mixed)
-            })?;
-            layer.on_audio.update(&mut states, |queries| audio.attend(queries, *width))?;
-            layer.feed_forward.update(&mut states)?;
+        Ok(Decoding { emphasis, layers })
+    }
+
+    /// The log-probabilities of the token after `token` when nothing precedes it, not even the prompt.
+    pub fn predict_unprompted(&self, decoding: &Decoding, token: Token) -> Result<Vec<f32>, Fault> {
+        let mut state = self.embed([(token, 0)].into_iter());
+        for (layer, recollection) in self.layers.iter().zip(&decoding.layers) {
+            // A lone token attends only to itself, so its mix is its own value.
+            layer.on_tokens.merge(&layer.on_tokens.project(&state)?[2 * self.width..], &mut state)?;
+            self.listen(layer, &recollection.audio, &decoding.emphasis, &mut state)?;
         }
-        self.rows += steps.len();
+        self.predict(&state)
+    }
+
+    /// Adds a token to each trail, for which there must be room. Returns a row of next-token log-probabilities for each.
+    pub fn extend<'a>(
+        &self,
+        decoding: &mut Decoding,
+        steps: impl Iterator<Item = (Token, &'a mut Trail)>,
+    ) -> Result<Vec<f32>, Fault> {
+        let (mut tokens, mut trails) = (Vec::new(), Vec::new());
+        for ((token, trail), row) in steps.zip(decoding.layers[0].cache.len() / (3 * self.width)..) {
+            trail.push(row);
+            tokens.push(token);
+            trails.push(trail.as_slice());
+        }
+        self.predict(&self.feed(decoding, &tokens, &trails)?)
+    }
+
+    /// For each sequence that might follow the prompt, the log-probability of its tokens after the first.
+    ///
+    /// Shared beginnings are computed once, all in one batch. Earlier trails through `decoding` become void.
+    pub fn score(&self, decoding: &mut Decoding, sequences: &[Vec<Token>]) -> Result<Vec<f32>, Fault> {
+        decoding.forget_tokens();
+        let mut beginnings = IndexMap::<&[Token], Trail>::new();
+        for tokens in sequences {
+            let mut trail = Trail::new();
+            for length in 1..tokens.len() {
+                let entry = beginnings.entry(&tokens[..length]);
+                trail.push(entry.index());
+                entry.or_insert_with(|| trail.clone());
+            }
+        }
+        let (tokens, trails): (Vec<_>, Vec<_>) =
+            beginnings.iter().map(|(tokens, trail)| (tokens[tokens.len() - 1], trail.as_slice())).unzip();
+        let states = self.feed(decoding, &tokens, &trails);
+        decoding.forget_tokens();
+
+        let mut scores = vec![0.0; sequences.len()];
+        let mut beginnings = beginnings.keys();
+        // A row of predictions is as long as the vocabulary, so only a few exist at once.
+        for states in states?.chunks(16 * self.width) {
+            for (predictions, beginning) in self.predict(states)?.chunks(self.output.outputs()).zip(&mut beginnings) {
+                for (score, tokens) in scores.iter_mut().zip(sequences) {
+                    if let Some([next, ..]) = tokens.strip_prefix(*beginning) {
+                        *score += predictions[*next];
+                    }
+                }
+            }
+        }
+        Ok(scores)
+    }
+
+    /// Caches a row for each token, which its trail already ends in, and returns the tokens' final states.
+    fn feed(&self, decoding: &mut Decoding, tokens: &[Token], trails: &[&[usize]]) -> Result<Vec<f32>, Fault> {
+        let positions = trails.iter().map(|trail| POSITIONS - decoding.room() + trail.len() - 1);
+        let mut states = self.embed(tokens.iter().copied().zip(positions));
+        for (layer, Recollection { audio, prompt, cache }) in self.layers.iter().zip(&mut decoding.layers) {
+            let rows = layer.on_tokens.project(&states)?;
+            cache.extend_from_slice(&rows);
+            let mixed = prompt.attend(&rows, 3 * self.width, Sight::Branching { cache, trails })?;
+            layer.on_tokens.merge(&mixed, &mut states)?;
+            self.listen(layer, audio, &decoding.emphasis, &mut states)?;
+        }
         Ok(states)
     }
 
-    fn predict(&self, states: &[f32]) -> Result<Vec<f32>, Fault> {
-        let mut scores = self.decoder.output.apply(&self.decoder.norm.apply(states))?;
-        for row in scores.chunks_exact_mut(self.decoder.output.outputs()) {
-            LogSoftmax::new_mut(row).dispatch();
+    fn embed(&self, tokens_and_positions: impl Iterator<Item = (Token, usize)>) -> Vec<f32> {
+        let mut states = Vec::new();
+        for (token, position) in tokens_and_positions {
+            let position = &self.positions[position * self.width..];
+            states.extend(self.embeddings.row(token).zip(position).map(|(token, position)| token + position));
         }
+        states
+    }
+
+    /// The rest of a layer after self-attention.
+    fn listen(&self, layer: &Layer, audio: &Memory, emphasis: &[f32], states: &mut [f32]) -> Result<(), Fault> {
+        let mixed = audio.attend(&layer.on_audio.project(states)?, self.width, Sight::Weighted(emphasis))?;
+        layer.on_audio.merge(&mixed, states)?;
+        layer.feed_forward.update(states)
+    }
+
+    fn predict(&self, states: &[f32]) -> Result<Vec<f32>, Fault> {
+        let mut scores = self.output.apply(&self.norm.apply(states))?;
+        scores.par_chunks_mut(self.output.outputs()).for_each(log_softmax);
         Ok(scores)
     }
 }

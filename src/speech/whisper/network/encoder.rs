@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::super::spectrogram::{HOP, Spectrogram};
 use super::super::{checkpoint::Checkpoint, fault::Fault};
-use super::attention::Memory;
+use super::attention::{Memory, Sight};
 use super::layers::{FeedForward, Norm, Projections, activated};
-use super::{add, linear::Linear};
+use super::{linear::Linear, simd::add};
 
 /// Positions in Whisper's window.
 const POSITIONS: usize = 1500;
@@ -19,9 +19,9 @@ const STRIDE: usize = 2;
 /// The most samples that can be encoded at once.
 pub const WINDOW: usize = POSITIONS * STRIDE * HOP;
 /// Silent positions computed in full after the audio.
-const TAIL: usize = 12;
+const TAIL: usize = 64;
 /// How many positions stand in for the remaining silence.
-const STAND_INS: usize = 32;
+const STAND_INS: usize = 64;
 
 /// Encoded audio.
 pub struct Encoded {
@@ -79,17 +79,18 @@ impl Encoder {
         for index in 1..=stand_ins {
             let position = &self.positions[(computed + index * rest / stand_ins - 1) * width..];
             states.extend(silence.iter().zip(position).map(|(silence, position)| silence + position));
-            emphasis.push((rest as f32 / stand_ins as f32).ln() * EMPH);
+            emphasis.push((rest as f32 / stand_ins as f32).ln());
         }
 
         for (attention, feed_forward) in &self.layers {
-            attention.update(&mut states, |rows| Memory::new(rows, width, &emphasis)?.attend(rows, 3 * width))?;
+            let rows = attention.project(&states)?;
+            let mixed = Memory::new(&rows, 3 * width, width)?.attend(&rows, 3 * width, Sight::Weighted(&emphasis))?;
+            attention.merge(&mixed, &mut states)?;
             feed_forward.update(&mut states)?;
         }
         Ok(Encoded { states: self.norm.apply(&states), emphasis })
     }
 }
-const EMPH: f32 = 1.0;
 
 /// Every `stride`th row interleaved with the rows on either side, which makes a convolution a linear layer.
 fn neighbourhoods(matrix: &[f32], width: usize, stride: usize) -> Vec<f32> {

@@ -1,11 +1,12 @@
 //! The parts that encoder and decoder layers share.
 
 use rayon::prelude::*;
-use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Gelu;
 
 use super::super::{checkpoint::Checkpoint, fault::Fault};
-use super::{add, linear::Linear};
+use super::linear::Linear;
+use super::simd::{add, sum, vectorised};
 
 /// Layer normalisation.
 pub struct Norm {
@@ -23,18 +24,19 @@ impl Norm {
     /// Each row of `input`, normalised.
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
         let mut output = input.to_vec();
-        for row in output.chunks_exact_mut(self.gain.len()) {
-            let mean = Sum::new(row).dispatch() / row.len() as f32;
-            let variance = SumSquareSub::new(row, mean).dispatch() / row.len() as f32;
-            let options = NormalizeOptions {
-                pre_scale_bias: mean,
-                scale: (variance + 1e-5).sqrt().recip(),
-                element_scale: Some(&self.gain),
-                element_bias: Some(&self.bias),
-                bias: 0.0,
-            };
-            Normalize::new_mut(row, options).dispatch();
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                for row in output.chunks_exact_mut(self.gain.len()) {
+                    let mean = sum(row, |value| value) / row.len() as f32;
+                    let variance = sum(row, |value| (value - mean) * (value - mean)) / row.len() as f32;
+                    let scale = (variance + 1e-5).sqrt().recip();
+                    for ((value, gain), bias) in row.iter_mut().zip(&self.gain).zip(&self.bias) {
+                        *value = (*value - mean) * scale * gain + bias;
+                    }
+                }
+            },
+        );
         output
     }
 }
@@ -95,14 +97,14 @@ impl Projections {
         })
     }
 
-    /// Projects `state`, lets `attend` mix the result, and adds that to `state`.
-    pub fn update(
-        &self,
-        state: &mut [f32],
-        attend: impl FnOnce(&[f32]) -> Result<Vec<f32>, Fault>,
-    ) -> Result<(), Fault> {
-        let mixed = attend(&self.input.apply(&self.norm.apply(state))?)?;
-        add(state, &self.output.apply(&mixed)?);
+    /// The rows that attention takes.
+    pub fn project(&self, state: &[f32]) -> Result<Vec<f32>, Fault> {
+        self.input.apply(&self.norm.apply(state))
+    }
+
+    /// Adds what attention gave to `state`.
+    pub fn merge(&self, mixed: &[f32], state: &mut [f32]) -> Result<(), Fault> {
+        add(state, &self.output.apply(mixed)?);
         Ok(())
     }
 }

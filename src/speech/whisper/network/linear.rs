@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
-use rten_simd::SimdOp;
 use rten_tensor::Matrix;
-use rten_vecmath::{MinMax, Quantize};
 
 use super::super::{checkpoint::Checkpoint, fault::Fault};
-use super::vectorised;
+use super::simd::{greatest, rounded_byte, vectorised};
 
 /// Rows multiplied at a time, few enough for their products to stay in the cache.
 const BLOCK: usize = 64;
@@ -26,10 +24,8 @@ impl Quantised {
     pub fn push(&mut self, row: &[f32]) {
         // Without VNNI, x86 sums pairs of products in 16 bits, which only 7-bit weights cannot overflow.
         let largest = if KERNEL.with(GemmExecutor::may_saturate) { 63.0 } else { 127.0 };
-        let (low, high) = MinMax::new(row).dispatch();
-        let scale = high.max(-low).max(1e-20) / largest;
-        // Adding 1.5 × 2²³ leaves the nearest integer in the low bits, which unlike a cast compiles to SIMD.
-        self.values.extend(row.iter().map(|value| (value * scale.recip() + 12_582_912.0).to_bits() as i8));
+        let scale = greatest(row, f32::abs).max(1e-20) / largest;
+        self.values.extend(row.iter().map(|value| rounded_byte(value * scale.recip()) as i8));
         self.scales.push(scale);
     }
 
@@ -90,16 +86,23 @@ impl Linear {
 
     fn apply_to_block(&self, input: &[f32], output: &mut [f32]) -> Result<(), Fault> {
         let inputs = self.weights.rows();
-        let (mut bytes, mut steps, mut zero_points) = (Vec::with_capacity(input.len()), Vec::new(), Vec::new());
-        let mut row_bytes = Box::new_uninit_slice(inputs);
-        for row in input.chunks_exact(inputs) {
-            let (low, high) = MinMax::new(row).dispatch();
-            let step = (high.max(0.0) - low.min(0.0)).max(1e-20) / 255.0;
-            let zero_point = (-low / step).round() as u8;
-            bytes.extend_from_slice(Quantize::new(row, &mut row_bytes, step.recip(), zero_point).dispatch());
-            steps.push(step);
-            zero_points.push(zero_point);
-        }
+        let (mut bytes, mut steps, mut zero_points) = (vec![0; input.len()], Vec::new(), Vec::new());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (row, bytes) in input.chunks_exact(inputs).zip(bytes.chunks_exact_mut(inputs)) {
+                    let (below, above) = (greatest(row, |value| -value).max(0.0), greatest(row, |value| value).max(0.0));
+                    // One level is spare, for the rounding of the zero point.
+                    let levels = 254.0 / (below + above).max(1e-20);
+                    let zero_point = (below * levels).ceil();
+                    for (byte, value) in bytes.iter_mut().zip(row) {
+                        *byte = rounded_byte(value * levels + zero_point);
+                    }
+                    steps.push(levels.recip());
+                    zero_points.push(zero_point as u8);
+                }
+            },
+        );
         let rows = GemmInputA::Unpacked(Matrix::try_from_data([steps.len(), inputs], bytes.as_slice())?);
         let options =
             GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zero_points }), ..Default::default() };
