@@ -10,6 +10,8 @@ pub mod moves;
 pub mod scenario;
 pub mod search;
 
+#[cfg(feature = "window")]
+pub mod app;
 pub mod cli;
 pub mod compile;
 pub mod episodes;

@@ -3,6 +3,8 @@
 mod check;
 #[cfg(feature = "recognizers")]
 mod models;
+#[cfg(feature = "window")]
+mod play;
 mod serve;
 mod simulate;
 
@@ -15,14 +17,21 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 /// Speak to a game character, offline, and pick what you meant from a ranked menu.
 #[derive(Parser)]
-#[command(name = "tableside", version)]
+#[command(name = "tableside", version, args_conflicts_with_subcommands = true)]
+#[cfg_attr(not(feature = "window"), command(subcommand_required = true))]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    play: play::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the game; this is also what happens with no command
+    #[cfg(feature = "window")]
+    Play(play::Args),
     /// Report a scenario's faults by file and line, and its size
     Check(check::Args),
     /// Answer JSON-RPC requests on standard input, for a game engine or a script
@@ -36,7 +45,14 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let cli = Cli::parse();
+    #[cfg(feature = "window")]
+    let command = cli.command.unwrap_or(Command::Play(cli.play));
+    #[cfg(not(feature = "window"))]
+    let Some(command) = cli.command else { return ExitCode::FAILURE };
+    let outcome = match command {
+        #[cfg(feature = "window")]
+        Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),

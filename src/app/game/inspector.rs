@@ -1,0 +1,103 @@
+//! What the engine makes of the game, for authors and the curious.
+
+use crate::app::theme::{Palette, bold};
+use crate::app::words;
+use crate::context::Verdict;
+use crate::episodes::EventOutline;
+use crate::menu::Menu;
+use crate::moves::Move;
+use crate::npc::Decision;
+use crate::session::Session;
+use eframe::egui::{self, CollapsingHeader, RichText, Ui};
+
+/// The most entries of a list that can be long.
+const MOST_LISTED: usize = 12;
+
+pub fn show(ui: &mut Ui, session: &Session) {
+    let inspection = session.inspect();
+    ui.label(RichText::new("Inspector").font(bold(17.0)));
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let style = ui.style_mut();
+        (style.spacing.item_spacing.y, style.spacing.indent, style.spacing.button_padding.y) = (3.0, 14.0, 2.0);
+        (style.wrap_mode, style.interaction.selectable_labels) = (Some(egui::TextWrapMode::Wrap), true);
+        style.override_text_style = Some(egui::TextStyle::Small);
+        if let Some(menu) = session.menu() {
+            section(ui, "Why these options", |ui| options(ui, menu));
+            section(ui, "Kept off the menu", |ui| vetoes(ui, menu));
+        }
+        section(ui, "Plan", |ui| match &inspection.plan {
+            Some(plan) => {
+                ui.label(format!("Following log {}", plan.log));
+                plan.next.iter().for_each(|step| drop(ui.weak(step)));
+            }
+            None => drop(ui.weak("No log is being followed.")),
+        });
+        let title = format!("{}: last decision", words::title(&session.compiled().header().npc));
+        section(ui, &title, |ui| decision(ui, inspection.decision));
+        section(ui, "Events, latest first", |ui| events(ui, &inspection.events, session.history(), true));
+    });
+}
+
+fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.add_space(6.0);
+    let title = RichText::new(title).font(bold(14.0)).color(Palette::of(ui).accent);
+    CollapsingHeader::new(title).default_open(true).show(ui, contents);
+}
+
+fn entry(ui: &mut Ui, what: impl Into<String>, why: impl Into<String>) {
+    ui.label(RichText::new(what).font(bold(13.0)));
+    ui.weak(why.into());
+    ui.add_space(3.0);
+}
+
+fn options(ui: &mut Ui, menu: &Menu) {
+    ui.weak(format!("Hypotheses: {}", menu.heard().alternatives.join(" | ")));
+    for option in menu.page().options {
+        let what = format!("{}. {} · {:.0}%", option.rank, option.meaning, option.confidence * 100.0);
+        entry(ui, what, menu.why(option.rank).unwrap_or_default());
+    }
+}
+
+fn vetoes(ui: &mut Ui, menu: &Menu) {
+    if menu.vetoed().is_empty() {
+        ui.weak("Nothing.");
+    }
+    for veto in menu.vetoed().iter().take(MOST_LISTED) {
+        entry(ui, veto.meaning.to_string(), format!("{}: {}", veto.critic, veto.reason));
+    }
+}
+
+fn decision(ui: &mut Ui, decision: &Decision) {
+    let Some(chosen) = &decision.chosen else { return drop(ui.weak("None yet.")) };
+    entry(ui, gist(&chosen.candidate), format!("{}, priority {}", chosen.goal, chosen.priority));
+    CollapsingHeader::new(format!("{} considered", decision.considered.len())).id_salt("considered").show(ui, |ui| {
+        for judged in decision.considered.iter().take(MOST_LISTED) {
+            let verdict = match &judged.verdict {
+                Verdict::Fits => "fits".into(),
+                Verdict::Unplaced => "fits no event here".into(),
+                Verdict::Vetoed { critic, reason } => format!("vetoed by {critic}: {reason}"),
+            };
+            entry(ui, gist(&judged.proposal.candidate), format!("{}; {verdict}", judged.proposal.goal));
+        }
+    });
+}
+
+/// Only the latest event at each level is open at first.
+fn events(ui: &mut Ui, outlines: &[EventOutline], history: &[Move], holds_latest: bool) {
+    for (index, event) in outlines.iter().enumerate().rev() {
+        let is_latest = holds_latest && index + 1 == outlines.len();
+        let labels: Vec<_> = event.labels.iter().take(3).map(|label| label.as_str()).collect();
+        let title = format!("{}{}", labels.join(" or "), if event.complete { " ✓" } else { " …" });
+        CollapsingHeader::new(title).id_salt((index, is_latest)).default_open(is_latest).show(ui, |ui| {
+            events(ui, &event.events, history, is_latest);
+            for played in event.moves.iter().filter_map(|position| history.get(*position)) {
+                ui.weak(format!("{}: {}", played.actor, gist(played)));
+            }
+        });
+    }
+}
+
+fn gist(played: &Move) -> String {
+    let (meaning, action) = (played.meaning.as_ref(), played.action.as_ref());
+    meaning.map(ToString::to_string).or(action.map(ToString::to_string)).or(played.say.clone()).unwrap_or_default()
+}

@@ -1,0 +1,94 @@
+//! The start screen.
+
+use super::art::Pose;
+use super::equipment::{Dialog, Equipment};
+use super::theme::{Palette, bold};
+use super::{room::Room, sound::Recogniser, widgets};
+use crate::{scenario::Header, world::World};
+use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, Vec2};
+
+/// The keys, as the start screen lists them.
+const KEYS: [(&str, &str); 4] = [
+    ("Space", "hold it and speak"),
+    ("Enter", "type instead"),
+    ("1–5", "pick what you meant"),
+    ("A", "act, or click things"),
+];
+
+/// What the start screen knows of the scenario.
+pub enum Readiness<'a> {
+    Loading,
+
+    Ready { header: &'a Header, world: &'a World, room: Option<&'a mut Room> },
+}
+
+/// Shows the screen; true when the player wants to play.
+pub fn show(ui: &mut Ui, mut readiness: Readiness, notice: Option<&str>, equipment: &mut Equipment) -> bool {
+    let (palette, space) = (Palette::of(ui), ui.max_rect());
+    ui.painter().rect_filled(space, 0, palette.ground);
+    if let Readiness::Ready { header, world, room: Some(room) } = &mut readiness {
+        let fitted = room.fit(space);
+        let filling = fitted.scale_from_center((space.size() / fitted.size()).max_elem());
+        room.paint(ui, filling, world, header, &equipment.art);
+        ui.painter().rect_filled(space, 0, palette.ground.gamma_multiply(0.45));
+    }
+    let area = egui::Area::new(Id::unique("start")).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
+    let contents = |ui: &mut Ui| {
+        ui.set_width((space.width() - 90.0).min(400.0));
+        widgets::scrolling(space.height() - 140.0).show(ui, |ui| {
+            introduction(ui, &readiness, equipment);
+            notice.into_iter().chain(equipment.trouble.as_deref()).for_each(|trouble| widgets::alert(ui, trouble));
+        });
+        ui.add_space(8.0);
+        ui.horizontal(|ui| buttons(ui, &readiness, equipment)).inner
+    };
+    area.show(ui.ctx(), |ui| widgets::card(ui).inner_margin(28).show(ui, contents).inner).inner
+}
+
+fn introduction(ui: &mut Ui, readiness: &Readiness, equipment: &Equipment) {
+    ui.horizontal(|ui| {
+        let (emblem, _) = ui.allocate_exact_size(Vec2::splat(56.0), Sense::hover());
+        equipment.art.paint(ui.painter(), "_emblem", Pose::new(emblem.center(), 56.0));
+        ui.add_space(6.0);
+        ui.label(RichText::new("Tableside").font(bold(36.0)));
+    });
+    ui.add_space(8.0);
+    let (header, world) = match readiness {
+        Readiness::Loading => {
+            return drop(ui.label("Getting the scenario ready. The first time takes a little longer."));
+        }
+
+        Readiness::Ready { header, world, .. } => (header, world),
+    };
+    ui.label(RichText::new(&header.name).font(bold(18.0)));
+    ui.label(&header.about);
+    ui.add_space(4.0);
+    egui::Grid::new("keys").spacing([14.0, 4.0]).show(ui, |ui| {
+        let can_hear = equipment.sound.recogniser != Recogniser::Absent;
+        for (key, what) in KEYS {
+            let what = match key {
+                "Space" if !can_hear => continue,
+                "Enter" if !can_hear => "type what you want to say",
+                "A" if !world.rules().is_physical() => continue,
+                _ => what,
+            };
+            ui.label(RichText::new(key).font(bold(14.0)).color(Palette::of(ui).accent));
+            ui.weak(what);
+            ui.end_row();
+        }
+    });
+}
+
+fn buttons(ui: &mut Ui, readiness: &Readiness, equipment: &mut Equipment) -> bool {
+    let is_ready = matches!(readiness, Readiness::Ready { .. });
+    let play = ui.add_enabled_ui(is_ready, |ui| widgets::main_button(ui, "Play")).inner;
+    if is_ready && equipment.dialog.is_none() {
+        widgets::focus_by_default(ui, &play);
+    }
+    for (label, dialog) in [("Set up speech", Dialog::Setup), ("Settings", Dialog::Settings)] {
+        if ui.add(egui::Button::new(label).min_size(Vec2::splat(40.0)).corner_radius(10)).clicked() {
+            equipment.dialog = Some(dialog);
+        }
+    }
+    play.clicked()
+}
