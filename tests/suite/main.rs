@@ -9,3 +9,4 @@ mod models;
 mod support;
 mod voice;
 mod vosk;
+mod whisper;

@@ -21,7 +21,8 @@ pub fn choose(model: &LanguageModel, count: usize) -> Vec<Vec<String>> {
     }
     let mut worth: Vec<f32> =
         uses.iter().zip(model.words()).map(|(uses, word)| uses.ln_1p() * word.len().pow(2) as f32).collect();
-    let mut lines: Vec<(&[Word], usize)> = model.sentences().iter().map(|line| (&line.0[..], length(&line.0))).collect();
+    let mut lines: Vec<(&[Word], usize)> =
+        model.sentences().iter().map(|line| (&line.0[..], length(&line.0))).collect();
 
     let prompt = |_| {
         let (mut prompt, mut room) = (Vec::new(), LENGTH);

@@ -37,7 +37,12 @@ pub struct Hypothesis {
 
 impl Hypothesis {
     fn followed_by(&self, token: Token, likelihood: f32, wording: Wording) -> Self {
-        Self { wording, sound: self.sound + likelihood, expectation: 0.0, tokens: [&self.tokens[..], &[token]].concat() }
+        Self {
+            wording,
+            sound: self.sound + likelihood,
+            expectation: 0.0,
+            tokens: [&self.tokens[..], &[token]].concat(),
+        }
     }
 
     /// The log-probability by Whisper and the corpus together.
@@ -97,12 +102,12 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Finds hypotheses of at most `most_tokens` tokens.
+    /// Finds hypotheses of at most `most_tokens` tokens, fewer than `decoding` has room for.
     pub fn run(&self, decoding: &mut Decoding, most_tokens: usize) -> Result<Findings, Fault> {
         let size = self.vocabulary.size();
-        let most_tokens = most_tokens.min(decoding.room() - 1);
         // Whether anyone spoke is asked without the prompt, which would suggest that someone did.
-        let no_speech = self.decoder.predict_unprompted(decoding, self.vocabulary.start)?[self.vocabulary.no_speech].exp();
+        let no_speech =
+            self.decoder.predict_unprompted(decoding, self.vocabulary.start)?[self.vocabulary.no_speech].exp();
 
         let mut findings = Findings { hypotheses: Vec::new(), no_speech, ran_on: false };
         let hypothesis = Hypothesis { tokens: vec![self.vocabulary.first], ..Hypothesis::default() };
@@ -135,7 +140,11 @@ impl Search<'_> {
         let tokens = likeliest(&predictions[..pieces.len()]);
         let (ending, going_on) = (predictions[self.vocabulary.end], tokens.first().map_or(f32::MIN, |token| token.1));
         if last || ending > going_on - END_MARGIN {
-            findings.hypotheses.push(beam.hypothesis.followed_by(self.vocabulary.end, ending, wording.ended(self.language)));
+            findings.hypotheses.push(beam.hypothesis.followed_by(
+                self.vocabulary.end,
+                ending,
+                wording.ended(self.language),
+            ));
         }
         if last {
             findings.ran_on |= beam.unguided && going_on > ending;
@@ -147,7 +156,8 @@ impl Search<'_> {
             if !unguided && beam.hypothesis.fused() + likelihood < needed {
                 break;
             }
-            let hypothesis = beam.hypothesis.followed_by(token, likelihood, wording.extended(&pieces[token], self.language));
+            let hypothesis =
+                beam.hypothesis.followed_by(token, likelihood, wording.extended(&pieces[token], self.language));
             if unguided || hypothesis.fused() > needed {
                 admit(Beam { hypothesis, trail: beam.trail.clone(), unguided }, next);
             }

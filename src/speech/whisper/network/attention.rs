@@ -86,7 +86,9 @@ impl Memory {
                     }
                     Sight::Branching { cache, trails } => {
                         let (cache, heads) = (cache.as_chunks().0, self.heads.len());
-                        *mixed = share_with_trail(scores, trails[query], |row, part| &cache[(row * 3 + part) * heads + head]);
+                        *mixed = share_with_trail(scores, trails[query], |row, part| {
+                            &cache[(row * 3 + part) * heads + head]
+                        });
                     }
                 }
             }
@@ -118,7 +120,7 @@ fn share_with_trail<'a>(
                 shares.push(SCALE * sum(&products, |product| product));
             }
             softmax(&mut shares);
- let (of_memory, of_trail) = shares.split_at(scores.len());
+            let (of_memory, of_trail) = shares.split_at(scores.len());
             scores.copy_from_slice(of_memory);
             let mut mixed = [0.0; HEAD];
             for (share, &row) in of_trail.iter().zip(trail) {

@@ -91,7 +91,8 @@ impl Linear {
             #[inline(always)]
             || {
                 for (row, bytes) in input.chunks_exact(inputs).zip(bytes.chunks_exact_mut(inputs)) {
-                    let (below, above) = (greatest(row, |value| -value).max(0.0), greatest(row, |value| value).max(0.0));
+                    let (below, above) =
+                        (greatest(row, |value| -value).max(0.0), greatest(row, |value| value).max(0.0));
                     // One level is spare, for the rounding of the zero point.
                     let levels = 254.0 / (below + above).max(1e-20);
                     let zero_point = (below * levels).ceil();
