@@ -1,14 +1,17 @@
-//! The real libvosk, with a Korean model because no English one is on a package registry.
+//! The real libvosk, with a Korean model: Vosk's English one is not on a package registry.
 
-use std::fs;
+use std::{fs, process::Command};
 
+use serde_json::{Value, json};
 use tableside::speech::{
     Engine, SpeechError,
+    audio::write_wav,
     models::{Kind, Store},
 };
 
 use crate::support::{
     models::{korean_store, sentences},
+    run,
     speech::{korean, silence},
 };
 
@@ -60,4 +63,45 @@ fn a_missing_or_broken_part_is_named() {
     let library = store.add(&korean_store().in_use(Kind::VoskLibrary).unwrap().folder).unwrap();
     assert!(library.verified, "the wheel's library is the pinned one");
     assert!(matches!(failure(&store), SpeechError::BadModel { path, .. } if path.ends_with("broken")));
+}
+
+#[test]
+fn spoken_korean_becomes_a_menu_and_a_reply() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = folder.path().join("가게");
+    fs::create_dir_all(scenario.join("logs")).unwrap();
+    fs::write(scenario.join("scenario.toml"), "format = 1\nname = '가게'\nplayer = 'guest'\nnpc = 'host'\n").unwrap();
+    let log = "actor,say,meaning
+guest,안녕하세요,greet
+host,어서 오세요,welcome
+guest,메뉴 주세요,ask_menu
+host,여기 있습니다,hand_over
+guest,감사합니다,thank
+host,천만에요,acknowledge
+";
+    fs::write(scenario.join("logs/visit.csv"), log).unwrap();
+
+    // Out of the log's order, so that only the sound can put each meaning first.
+    let turns = [(LINES[1], "thank"), (LINES[0], "ask_menu")];
+    let mut requests = vec![("start", json!({"seed": 1}))];
+    for (line, meaning) in turns {
+        let clip = folder.path().join(format!("{meaning}.wav"));
+        write_wav(&clip, &korean(line)).unwrap();
+        requests.push(("hear", json!({"audio": clip})));
+    }
+    requests.push(("choose", json!({"rank": 1})));
+    let line =
+        |(method, params)| format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+    let input = folder.path().join("requests");
+    fs::write(&input, requests.into_iter().map(line).collect::<String>()).unwrap();
+
+    let mut serve = Command::new(env!("CARGO_BIN_EXE_tableside"));
+    serve.arg("serve").arg(scenario).args(["--engine", "vosk"]).stdin(fs::File::open(input).unwrap());
+    let output = run(serve.env("TABLESIDE_HOME", folder.path()).env("TABLESIDE_MODELS", korean_store().folder()));
+    let replies: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for ((line, meaning), reply) in turns.into_iter().zip(&replies[1..]) {
+        assert_eq!(reply["result"]["heard"], line, "{reply}");
+        assert_eq!(reply["result"]["options"][0]["meaning"], meaning, "{reply}");
+    }
+    assert_eq!(replies[3]["result"]["moves"][0]["say"], "여기 있습니다", "{output}");
 }
