@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod encoder;
 
 pub use check::{CheckReport, check};
 
@@ -52,9 +53,11 @@ impl Compiled {
     /// A scenario from the user's cache, compiled and put there first if need be.
     pub fn load(sources: &Sources) -> Result<Arc<Self>, CompileError> {
         let (hash, folder) = (sources.hash(), crate::folders::cache().join("scenarios"));
-        if let Some((header, index, understanding)) =
-            cache::read::<(Header, EventLogIndex, Understanding)>(&folder, &hash)
+        let name = format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" });
+        if let Some((header, index, mut understanding)) =
+            cache::read::<(Header, EventLogIndex, Understanding)>(&folder, &name)
         {
+            understanding.restore_encoder(encoder::load);
             let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
             let library = Arc::clone(understanding.library());
             let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
@@ -62,7 +65,7 @@ impl Compiled {
         }
         let compiled = Self::new(sources)?;
         // A cache that cannot be written costs only time.
-        let _ = cache::write(&folder, &hash, &(compiled.header(), &compiled.material.index, &compiled.understanding));
+        let _ = cache::write(&folder, &name, &(compiled.header(), &compiled.material.index, &compiled.understanding));
         Ok(compiled)
     }
 
@@ -79,7 +82,7 @@ impl Compiled {
     pub fn from_parts(scenario: &Scenario, rules: Arc<Rules>, hash: String) -> Result<Arc<Self>, IndexError> {
         let material = index(scenario, rules, &mut Faults::default());
         let signs: Vec<_> = scenario.logs.par_iter().map(|log| signs_before_each_row(log, &material)).collect();
-        let understanding = Understanding::train_with(Arc::clone(&material.library), scenario, &signs)?;
+        let understanding = Understanding::train_with(Arc::clone(&material.library), scenario, &signs, encoder::load)?;
         Ok(Arc::new(Self { material, understanding, hash }))
     }
 

@@ -7,7 +7,7 @@ use crate::context::Situation;
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Heard, Name};
 use crate::scenario::Scenario;
-use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory};
+use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory, SentenceEncoder};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -22,20 +22,27 @@ pub struct Understanding {
 impl Understanding {
     /// Compiles a scenario. `signs` holds what [`Situation::signs`] gave before each row, by log and row.
     pub fn train(scenario: &Scenario, signs: &[Vec<Vec<Name>>]) -> Result<Self, IndexError> {
-        Self::train_with(Arc::new(DialogueLibrary::new(scenario)), scenario, signs)
+        Self::train_with(Arc::new(DialogueLibrary::new(scenario)), scenario, signs, || None)
     }
 
-    /// The same, for a caller that has already built the scenario's library, to label its rows.
+    /// The same, for a caller that has already built the scenario's library, to label its rows, and that
+    /// may have a sentence encoder to lend.
     pub fn train_with(
         library: Arc<DialogueLibrary>,
         scenario: &Scenario,
         signs: &[Vec<Vec<Name>>],
+        encoder: impl FnOnce() -> Option<Arc<dyn SentenceEncoder>>,
     ) -> Result<Self, IndexError> {
         Ok(Self {
             index: KeyWordIndex::new(&library)?,
-            learned: LearnedRanker::train(scenario, signs, &library),
+            learned: LearnedRanker::train(scenario, signs, &library, encoder),
             library,
         })
+    }
+
+    /// After it is read from storage, gives it back the sentence encoder, if it has a use for one.
+    pub fn restore_encoder(&mut self, encoder: impl FnOnce() -> Option<Arc<dyn SentenceEncoder>>) {
+        self.learned.restore_encoder(encoder);
     }
 
     /// The dialogue library.

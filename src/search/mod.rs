@@ -5,4 +5,6 @@ mod learned;
 mod repair;
 
 pub use index::{Hit, IndexError, KeyWordIndex};
-pub use learned::{Explanation, Interpretation, LearnedRanker, Memory, Query};
+#[cfg(feature = "recognizers")]
+pub use learned::{EncoderError, MiniLm};
+pub use learned::{Explanation, Interpretation, LearnedRanker, Memory, Query, SentenceEncoder};

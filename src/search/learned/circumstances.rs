@@ -104,7 +104,7 @@ impl Circumstances {
         for (kind, played) in partner.take(2).enumerate().chain(unlabelled.map(|played| (2, played))) {
             all.note_words(kind, played, spotter);
         }
-        let scale = all.features.iter().map(|(_, weight)| weight * weight).sum::<f32>().powf(-0.25) * 0.7;
+        let scale = all.features.iter().map(|(_, weight)| weight * weight).sum::<f32>().powf(-0.25) * 0.6;
         all.features.iter_mut().for_each(|(_, weight)| *weight *= scale);
         all
     }

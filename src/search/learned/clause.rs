@@ -4,9 +4,10 @@ use super::circumstances::{Circumstances, Source};
 use super::evidence::{Cue, Evidence};
 use super::grouping::as_heard;
 use super::keys::best;
-use super::model::{Draft, Model};
-use super::network::Vector;
+use super::model::{Aids, Draft, Model};
+use super::network::{Opinion, Vector};
 use super::resemblance::Forms;
+use super::sense::text;
 use super::shapes::Shape;
 use super::values::{Choice, Clues};
 use super::wording::Wording;
@@ -17,11 +18,17 @@ use std::cell::OnceCell;
 /// The lowest log-probability that counts; also that of anything which the corpus lacks.
 const FLOOR: f32 = -14.0;
 
+/// A shape with a higher log-probability needs no second opinion.
+const PLAIN: f32 = -0.01;
+
+/// How many parts are tried beside the best reading.
+const EXTENSIONS: usize = 3;
+
 /// The circumstances of a turn and what the network makes of them, shared by its clauses.
 pub(super) struct Setting<'a> {
     pub circumstances: &'a Circumstances,
     pub vector: Vector,
-    pub opinion: Vec<f32>,
+    pub opinion: Opinion,
 }
 
 /// Some words, and what the model makes of them.
@@ -31,8 +38,8 @@ pub(super) struct Clause<'a> {
     setting: Option<&'a Setting<'a>>,
     clues: Clues<'a>,
     /// Log-probabilities of the shapes: from all that is known, and from the words alone.
-    opinion: Vec<f32>,
-    from_words: Option<Vec<f32>>,
+    opinion: Opinion,
+    from_words: Option<Opinion>,
     families: Vec<f32>,
     verbatim: &'a [(usize, u32)],
     choices: Vec<OnceCell<Choice>>,
@@ -47,28 +54,33 @@ struct Filling {
 }
 
 impl<'a> Clause<'a> {
-    pub fn new(model: &'a Model, forms: &'a Forms, wording: &'a Wording<'a>, setting: Option<&'a Setting<'a>>) -> Self {
+    pub fn new(
+        model: &'a Model,
+        Aids { forms, sense }: Aids<'a>,
+        wording: &'a Wording<'a>,
+        setting: Option<&'a Setting<'a>>,
+    ) -> Self {
         let (network, shapes) = (&model.network, &model.shapes);
         let words = (!wording.hypotheses.is_empty()).then(|| network.embed(&wording.features()));
-        let opinion = network.opinion(shapes, words.as_ref(), setting.map(|setting| &setting.vector));
-        let from_words = words.filter(|_| setting.is_some()).map(|words| network.opinion(shapes, Some(&words), None));
+        let mut opinion = network.opinion(shapes, words.as_ref(), setting.map(|setting| &setting.vector));
+        let mut from_words =
+            words.filter(|_| setting.is_some()).map(|words| network.opinion(shapes, Some(&words), None));
+        let verbatim = shapes.of_wording(wording.best());
+        // The encoder is slow, so it is asked only about new wordings that leave some doubt.
+        let is_new = words.is_some() && verbatim.is_empty() && opinion.shapes.iter().all(|score| *score < PLAIN);
+        if let Some((sense, encoder)) = sense.filter(|_| is_new)
+            && let Some([vector]) = encoder.encode(&[text(wording.best())]).as_deref()
+        {
+            let scores = sense.scores(vector, shapes);
+            from_words.iter_mut().chain([&mut opinion]).for_each(|opinion| sense.revise(opinion, &scores));
+        }
         let mut families = vec![0.0; shapes.family_count()];
-        for (shape, score) in shapes.all().iter().zip(&opinion).filter(|(_, score)| **score > FLOOR) {
+        for (shape, score) in shapes.all().iter().zip(&opinion.shapes).filter(|(_, score)| **score > FLOOR) {
             families[shape.family] += score.exp();
         }
         let clues = Clues::new(wording, setting.map(|setting| setting.circumstances));
         let choices = shapes.roles.iter().map(|_| OnceCell::new()).collect();
-        Self {
-            model,
-            forms,
-            setting,
-            clues,
-            opinion,
-            from_words,
-            families,
-            verbatim: shapes.of_wording(wording.best()),
-            choices,
-        }
+        Self { model, forms, setting, clues, opinion, from_words, families, verbatim, choices }
     }
 
     fn choice(&self, role: usize) -> &Choice {
@@ -83,7 +95,7 @@ impl<'a> Clause<'a> {
     /// About `count` of the likeliest readings, in no order.
     pub fn drafts(&self, count: usize) -> Vec<Draft> {
         let (shapes, wording) = (&self.model.shapes, self.clues.wording);
-        let mut likely = best(&self.opinion, count);
+        let mut likely = best(&self.opinion.shapes, count);
         likely.extend(
             self.verbatim
                 .iter()
@@ -115,14 +127,26 @@ impl<'a> Clause<'a> {
                 readings.extend(heard.filter(is_new));
             }
         }
-        readings.into_iter().map(|parts| self.assess(parts)).collect()
+        readings.into_iter().map(|parts| self.assess(parts)).filter(Draft::heeds_negation).collect()
+    }
+
+    /// A reading with one more part, for each of the few parts that the words speak for most.
+    pub fn extensions(&self, parts: &[Part]) -> Vec<Vec<Part>> {
+        let shapes = &self.model.shapes;
+        let atoms = &self.from_words.as_ref().unwrap_or(&self.opinion).atoms;
+        let (sets, scores): (Vec<_>, Vec<_>) =
+            shapes.companions().map(|(set, atom)| (set, atoms[atom as usize])).unzip();
+        let added =
+            best(&scores, EXTENSIONS + parts.len()).into_iter().map(|at| shapes.part(sets[at], std::iter::empty()));
+        let added = added.filter(|added| parts.iter().all(|part| part.name != added.name));
+        added.take(EXTENSIONS).map(|added| [parts, &[added]].concat()).collect()
     }
 
     /// Adds the `width` best ways to give each role of a shape a value.
     fn fill(&self, position: usize, bar: f32, width: usize, fillings: &mut Vec<Filling>) {
         let shapes = &self.model.shapes;
         let said_so = self.verbatim.iter().any(|(shape, _)| *shape == position);
-        let score = if said_so { self.opinion[position].max(-3.0) } else { self.opinion[position] };
+        let score = if said_so { self.opinion.shapes[position].max(-3.0) } else { self.opinion.shapes[position] };
         if score <= bar {
             return;
         }
@@ -170,15 +194,19 @@ impl<'a> Clause<'a> {
         let (shapes, wording) = (&self.model.shapes, self.clues.wording);
         let mut evidence = Evidence::default();
         let (shape, family) = (shapes.shape_of(&parts), shapes.family_of(&parts));
-        evidence[Cue::Family] = family.map_or(FLOOR, |family| self.families[family].ln().max(FLOOR));
         // A new combination of slots is judged by the likeliest old one.
-        let kin = || (0..self.opinion.len()).filter(|&other| Some(shapes.all()[other].family) == family);
-        let model = shape.or_else(|| kin().max_by(|&a, &b| self.opinion[a].total_cmp(&self.opinion[b])));
-        let score = |opinion: &[f32]| model.map_or(FLOOR, |shape| opinion[shape].max(FLOOR));
+        let kin = || (0..shapes.all().len()).filter(|&other| Some(shapes.all()[other].family) == family);
+        let model = shape.or_else(|| kin().max_by(|&a, &b| self.opinion.shapes[a].total_cmp(&self.opinion.shapes[b])));
+        let atoms = model.is_none().then(|| shapes.atoms_of(&parts)).flatten();
+        let composed = |opinion: &Opinion| atoms.as_ref().map_or(FLOOR, |atoms| opinion.of(atoms));
+        let score =
+            |opinion: &Opinion| model.map_or_else(|| composed(opinion), |shape| opinion.shapes[shape]).max(FLOOR);
         evidence[Cue::Shape] = score(&self.opinion);
+        evidence[Cue::Family] = family.map_or(evidence[Cue::Shape], |family| self.families[family].ln().max(FLOOR));
+        evidence[Cue::Doubt] = 1.0 - evidence[Cue::Shape].exp();
         evidence[Cue::Words] = score(self.from_words.as_ref().unwrap_or(&self.opinion));
         evidence[Cue::Circumstances] = self.setting.map_or(0.0, |setting| score(&setting.opinion));
-        evidence[Cue::Unseen] = f32::from(shape.is_none());
+        evidence[Cue::Unseen] = f32::from(shape.is_none()) + 2.0 * f32::from(family.is_none());
         evidence[Cue::Common] = shape.map_or(0.0, |shape| (shapes.all()[shape].count as f32).ln());
         let verbatim = self.verbatim.iter().find(|(known, _)| Some(*known) == shape);
         evidence[Cue::Verbatim] = verbatim.map_or(0.0, |(_, count)| (*count as f32).ln_1p());
@@ -192,7 +220,10 @@ impl<'a> Clause<'a> {
             // Words that name values of several lists are used if any of them is.
             let token = &wording.hypotheses[named.hypothesis][named.position];
             let is_used = |(_, value): &(Name, Name)| token.values.iter().any(|(_, named)| named == value);
-            if !(is_number && named.value == "1" || parts.iter().flat_map(Part::slots).any(is_used)) {
+            if !(is_number && named.value == "1"
+                || shapes.is_only_a_word(token, &parts)
+                || parts.iter().flat_map(Part::slots).any(is_used))
+            {
                 evidence[if is_number { Cue::UnusedNumbers } else { Cue::Unused }] += named.share;
             }
         }
@@ -230,7 +261,8 @@ impl<'a> Clause<'a> {
             evidence[Cue::Disputed] += 1.0 - named.share;
             evidence[Cue::Repaired] += token.doubt;
             let negated = (role.negated as f32 + 0.05) / (role.count as f32 + 1.0);
-            evidence[Cue::Polarity] += if token.negated { negated.ln() } else { (1.0 - negated).ln() };
+            evidence[Cue::Polarity] +=
+                if token.negated && named.hypothesis == 0 { negated.ln() } else { (1.0 - negated).ln() };
         }
     }
 }

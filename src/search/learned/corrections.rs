@@ -13,11 +13,12 @@ const PADDING: [&str; 40] = [
     "hang", "hold", "on", "second", "thought", "you", "know", "what",
 ];
 
-/// Removes each value that was taken back, and the words that took it back.
-pub(super) fn apply_corrections(tokens: &mut Vec<Token>) {
-    let mut wrong = 0;
+/// The sentence without the values that were taken back and the words that took them back, if there are any.
+pub(super) fn corrected(said: &[Token]) -> Option<Vec<Token>> {
+    let mut wrong = (0..said.len()).find(|&at| correction_of(said, at).is_some())?;
+    let mut tokens = said.to_vec();
     while wrong < tokens.len() {
-        let Some(right) = correction_of(tokens, wrong) else {
+        let Some(right) = correction_of(&tokens, wrong) else {
             wrong += 1;
             continue;
         };
@@ -35,6 +36,7 @@ pub(super) fn apply_corrections(tokens: &mut Vec<Token>) {
         tokens.drain(start..right);
         wrong = start;
     }
+    Some(tokens)
 }
 
 /// Where the value that replaces the one at `wrong` starts.

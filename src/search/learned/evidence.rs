@@ -46,6 +46,8 @@ cues! {
     UnusedNumbers = -2.0, 0.7;
     /// How far repaired values are from what was heard.
     Repaired = -3.0, 0.2;
+    /// How near the words that were left as heard are to a value.
+    Unrepaired = -2.5, 0.3;
     /// The log-probability that the values were negated, or not, as they were.
     Polarity = 1.0, 2.0;
     /// Slots that the part has never been without.
@@ -58,14 +60,20 @@ cues! {
     Cuts = -0.5, 1.0;
     /// The log-probability of cutting there and nowhere else.
     Cutting = 0.7, 2.0;
+    /// Clauses that are passed over as asides.
+    Asides = -2.0, 1.0;
+    /// How clear a meaning those had.
+    AsideClarity = -3.0, 0.5;
+    /// The chance that a clause's shape is wrong.
+    Doubt = 0.0, 0.5;
+    /// In a reading of several sets, the log-probability that each is said in company.
+    Company = 0.2, 2.0;
     /// Clauses that say nothing new.
     Echoes = -0.5, 1.0;
     /// The player said the same last time.
     Again = 0.0, 1.0;
     /// The cues from here on describe the turn, and are the same for all its readings: its unknown words.
     Unknown = 0.0, 1.5;
-    /// Its words that were read as slips.
-    Slips = 0.0, 1.5;
     /// The logarithm of its length.
     Length = 0.0, 2.0;
     /// How far its hypotheses agree.
@@ -80,10 +88,16 @@ cues! {
     Nothing = -6.0, 1.0;
 }
 
-pub(super) const CUE_COUNT: usize = CUES.len();
+pub(super) const CUE_COUNT: usize = CUES.len().next_multiple_of(4);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Evidence([f32; CUE_COUNT]);
+
+impl Default for Evidence {
+    fn default() -> Self {
+        Self([0.0; CUE_COUNT])
+    }
+}
 
 impl Evidence {
     /// The score before training. It picks the readings worth weighing, and carries a corpus too small to teach more.
@@ -93,7 +107,7 @@ impl Evidence {
 
     /// Each cue in units of its usual size.
     pub fn scaled(&self) -> [f32; CUE_COUNT] {
-        std::array::from_fn(|cue| self.0[cue] / CUES[cue].1)
+        std::array::from_fn(|cue| CUES.get(cue).map_or(0.0, |(_, unit)| self.0[cue] / unit))
     }
 
     pub fn add(&mut self, other: &Self) {

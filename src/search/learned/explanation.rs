@@ -16,7 +16,7 @@ impl Explanation {
     /// Whether no value is a guess at a misheard word, stands in for one that was not understood, or was refused.
     pub(super) fn is_plain(&self) -> bool {
         let cue = |cue| self.evidence[cue];
-        let stands_in = cue(Cue::Unheard) > 0.0 && cue(Cue::Unknown) + cue(Cue::Slips) + cue(Cue::Unused) > 0.5;
+        let stands_in = cue(Cue::Unheard) > 0.0 && cue(Cue::Unknown) + cue(Cue::Unused) > 0.5;
         cue(Cue::Repaired) == 0.0 && !stands_in && cue(Cue::Polarity) > -3.0
     }
 }

@@ -15,12 +15,13 @@ pub(super) fn key(feature: impl Hash) -> Key {
     FxSeededState::with_seed(0x9e37_79b9).hash_one(feature)
 }
 
-/// Turns scores into log-probabilities.
-pub(super) fn normalise(scores: &mut [f32]) {
+/// Turns scores into log-probabilities, and returns what was taken from each.
+pub(super) fn normalise(scores: &mut [f32]) -> f32 {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);
     let near = scores.iter().map(|score| score - best).filter(|gap| *gap > -12.0);
     let total = best + near.map(f32::exp).sum::<f32>().ln();
     scores.iter_mut().for_each(|score| *score -= total);
+    total
 }
 
 /// The positions of the highest scores, best first.
@@ -35,18 +36,22 @@ pub(super) fn best(scores: &[f32], count: usize) -> Vec<usize> {
     order
 }
 
-/// Summed in lanes, which lets the compiler use vector instructions. `N` is a multiple of eight.
-pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
+/// Summed in lanes, which lets the compiler use vector instructions. The longer slice is cut to the shorter.
+#[inline(always)]
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let length = a.len().min(b.len());
+    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    let mut lanes = [0.0; 4];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..4 {
             lanes[lane] += a[lane] * b[lane];
         }
     }
-    lanes.iter().sum()
+    a_rest.iter().zip(b_rest).fold(lanes.iter().sum(), |sum, (a, b)| sum + a * b)
 }
 
 /// `sum += scale * row`.
-pub(super) fn add<const N: usize>(sum: &mut [f32; N], row: &[f32; N], scale: f32) {
+#[inline(always)]
+pub(super) fn add(sum: &mut [f32], row: &[f32], scale: f32) {
     sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += scale * value);
 }

@@ -1,10 +1,11 @@
 //! Which words does the corpus know, and what was an unknown one meant to be?
 
-use super::corrections::apply_corrections;
+use super::corrections::corrected;
 use super::resemblance::Forms;
 use super::sentence::{Spelling, Token, mark_negated, word_key};
 use super::spelling::sound;
-use crate::moves::Name;
+use crate::corpus::is_negation;
+use crate::moves::{Name, Part};
 use crate::search::repair::Speller;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -30,8 +31,24 @@ pub(super) struct Lexicon {
 #[derive(Default)]
 pub(super) struct Sentences {
     pub hypotheses: Vec<Vec<Token>>,
-    /// The best hypothesis without guesses at misheard values, if it has any.
+    /// The best hypothesis as it was said, if values in it were repaired or taken back.
     pub literal: Option<Vec<Token>>,
+    /// How strong the case for changing it was.
+    pub mended: f32,
+}
+
+impl Sentences {
+    /// For learning: undoes the changes if they removed a value that was meant.
+    pub fn agreeing_with(mut self, parts: &[Part]) -> Self {
+        let is_meant = |(_, value): &(_, Name)| parts.iter().flat_map(Part::slots).any(|(_, meant)| meant == value);
+        let meant = |tokens: &[Token]| tokens.iter().filter(|token| token.values.iter().any(is_meant)).count();
+        if let (Some(literal), Some(best)) = (self.literal.take(), self.hypotheses.first_mut())
+            && meant(&literal) > meant(best)
+        {
+            *best = literal;
+        }
+        self
+    }
 }
 
 impl Lexicon {
@@ -52,37 +69,45 @@ impl Lexicon {
     /// Marks unknown words, guesses at what they were and applies the speaker's own corrections.
     pub fn read(&self, hypotheses: impl Iterator<Item = Vec<Token>>, forms: &Forms) -> Sentences {
         let mut sentences = Sentences::default();
-        let finish = |mut tokens: Vec<Token>| {
-            mark_negated(&mut tokens);
-            apply_corrections(&mut tokens);
-            tokens
-        };
-        for (rank, mut tokens) in hypotheses.enumerate() {
-            tokens.iter_mut().filter(|token| token.values.is_empty()).for_each(|token| self.look_up(token));
-            match (rank < REPAIRED_HYPOTHESES).then(|| forms.repair(&tokens)).flatten() {
-                Some(repaired) => {
-                    sentences.hypotheses.push(finish(repaired));
-                    if rank == 0 {
-                        sentences.literal = Some(finish(tokens));
-                    }
-                }
-                None => sentences.hypotheses.push(finish(tokens)),
+        for (rank, mut literal) in hypotheses.enumerate() {
+            literal.iter_mut().filter(|token| token.values.is_empty()).for_each(|token| self.look_up(token));
+            mark_negated(&mut literal);
+            let mut repaired = (rank < REPAIRED_HYPOTHESES).then(|| forms.repair(&literal)).flatten();
+            repaired.iter_mut().for_each(|tokens| mark_negated(tokens));
+            let corrected = corrected(repaired.as_ref().unwrap_or(&literal));
+            let retracts = corrected.is_some();
+            let Some(mended) = corrected.or(repaired) else {
+                sentences.hypotheses.push(literal);
+                continue;
+            };
+            if rank == 0 {
+                let repairs =
+                    mended.iter().filter(|token| token.doubt > 0.0).map(|token| (1.0 - 3.0 * token.doubt).max(0.0));
+                (sentences.mended, sentences.literal) = (repairs.sum::<f32>() + f32::from(retracts), Some(literal));
             }
+            sentences.hypotheses.push(mended);
         }
         sentences
     }
 
     fn look_up(&self, token: &mut Token) {
         if let Some(word) = self.words.get(&token.text) {
-            token.sound = word.sound.clone();
+            (token.sound, token.is_rare) = (word.sound.clone(), word.count <= 1);
             return;
         }
         if token.is_negation {
             return;
         }
-        (token.sound, token.spelling) = (sound(&token.text), Spelling::Unknown);
-        if let Some(meant) = self.speller.repair(&token.text) {
-            (token.key, token.spelling) = (word_key(meant), Spelling::Slip);
+        (token.sound, token.spelling, token.is_rare) = (sound(&token.text), Spelling::Unknown, true);
+        if let Some(meant) = self.unswapped(&token.text).or_else(|| self.speller.repair(&token.text)) {
+            (token.key, token.spelling, token.meant) = (word_key(meant), Spelling::Slip, Some(meant.clone()));
         }
+    }
+
+    /// The known word that a short one is with two letters swapped. The speller leaves short words alone.
+    fn unswapped(&self, word: &str) -> Option<&Name> {
+        let &[a, b, c] = word.as_bytes() else { return None };
+        let known = |letters: [u8; 3]| Some(self.words.get_key_value(str::from_utf8(&letters).ok()?)?.0);
+        known([a, c, b]).or_else(|| known([b, a, c])).filter(|meant| !is_negation(meant))
     }
 }

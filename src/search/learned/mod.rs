@@ -7,6 +7,8 @@ mod circumstances;
 mod clause;
 mod corrections;
 mod cutter;
+#[cfg(feature = "recognizers")]
+mod encoder;
 mod evidence;
 mod explanation;
 mod grouping;
@@ -16,6 +18,7 @@ mod memory;
 mod model;
 mod network;
 mod resemblance;
+mod sense;
 mod sentence;
 mod shapes;
 mod spelling;
@@ -26,17 +29,22 @@ mod variants;
 mod weigher;
 mod wording;
 
+#[cfg(feature = "recognizers")]
+pub use encoder::{EncoderError, MiniLm};
 pub use explanation::Explanation;
 pub use memory::Memory;
+pub use sense::SentenceEncoder;
 
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Meaning, Move, Name, Part};
 use circumstances::Circumstances;
 use evidence::Cue;
 use memory::Recollection;
-use model::{Draft, Model};
+use model::{Aids, Draft, Model};
 use resemblance::Forms;
+use sense::Sense;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 use weigher::Weigher;
 
 /// Below this first impression of its best draft, the ranker asks for suggestions.
@@ -59,6 +67,8 @@ impl Sources {
 struct Verdicts {
     weigher: Weigher,
     sure_from: f32,
+    /// The corpus shows what is really heard, so an unknown word need not stand in the way of being sure.
+    recorded: bool,
 }
 
 /// Gives meanings their probabilities. It is trained when a scenario is compiled.
@@ -68,6 +78,10 @@ pub struct LearnedRanker {
     model: Model,
     /// In the order of [`Sources::ALL`].
     verdicts: Vec<Verdicts>,
+    /// Only if it was trained with an encoder, and that helped.
+    sense: Option<Sense>,
+    #[serde(skip)]
+    encoder: Option<Arc<dyn SentenceEncoder>>,
 }
 
 /// All that the ranker may know of one turn.
@@ -95,6 +109,11 @@ pub struct Interpretation {
 }
 
 impl LearnedRanker {
+    /// Gives a stored ranker back the encoder that it was trained with. It is asked for only if the ranker has a use for it.
+    pub fn restore_encoder(&mut self, encoder: impl FnOnce() -> Option<Arc<dyn SentenceEncoder>>) {
+        self.encoder = self.sense.is_some().then(encoder).flatten();
+    }
+
     /// The likeliest meanings, best first. `suggest` is asked for more to weigh when the ranker's own are unconvincing.
     pub fn interpret(
         &self,
@@ -120,7 +139,8 @@ impl LearnedRanker {
             .zip(query.alternatives.first())
             .map(|(memory, heard)| memory.recall(heard))
             .unwrap_or_default();
-        let mut drafts = self.model.drafts(&sentences, setting.as_ref(), &self.forms, |drafts| {
+        let aids = Aids { forms: &self.forms, sense: self.sense.as_ref().zip(self.encoder.as_deref()) };
+        let mut drafts = self.model.drafts(&sentences, setting.as_ref(), aids, |drafts| {
             let convinced = drafts.iter().any(|draft| draft.evidence.first_impression() > UNCONVINCING);
             let suggested = if convinced && sources != Sources::Circumstances { Vec::new() } else { suggest() };
             let remembered = recalled.iter().filter(|past| past.verbatim).map(|past| past.meaning);
@@ -129,7 +149,9 @@ impl LearnedRanker {
         let interpretations = merge(&drafts, &verdicts.weigher).into_iter().filter_map(|(position, probability)| {
             let Draft { parts, evidence } = std::mem::take(&mut drafts[position]);
             let explanation = Explanation { evidence, sources, remembered: false };
-            let may_be_sure = sources != Sources::Circumstances && explanation.is_plain();
+            let may_be_sure = sources != Sources::Circumstances
+                && explanation.is_plain()
+                && (verdicts.recorded || evidence[Cue::Unknown] < 1.0);
             let sure_from = if may_be_sure { verdicts.sure_from } else { f32::INFINITY };
             Some(Interpretation { meaning: Meaning::new(parts)?, probability, sure_from, explanation })
         });

@@ -7,6 +7,7 @@ use super::evidence::{Cue, Evidence};
 use super::lexicon::{Lexicon, Sentences};
 use super::network::{Lesson, Network};
 use super::resemblance::Forms;
+use super::sense::{Sense, SentenceEncoder};
 use super::sentence::{Spelling, Token};
 use super::shapes::Shapes;
 use super::turns::{Origin, Turn};
@@ -17,9 +18,9 @@ use crate::moves::Part;
 use serde::{Deserialize, Serialize};
 
 /// How many readings are drafted for a whole turn, for one of its clauses, and for a row of clauses.
-const WHOLE: usize = 18;
+const WHOLE: usize = 20;
 const PIECE: usize = 3;
-const JOINED: usize = 6;
+const JOINED: usize = 8;
 
 /// One way to read a turn. Several drafts may come to the same meaning.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +35,27 @@ impl Draft {
         self.parts.iter().all(|part| parts.contains(part)) && parts.iter().all(|part| self.parts.contains(part))
     }
 
+    /// False if it takes a value that was refused, in a slot whose values hardly ever are.
+    pub fn heeds_negation(&self) -> bool {
+        self.evidence[Cue::Polarity] > -4.6
+    }
+
+    /// Passes over a clause that has these readings.
+    fn aside(tokens: &[Token], readings: &[Self]) -> Self {
+        let mut aside = Self::default();
+        aside.evidence[Cue::Asides] = 1.0;
+        aside.evidence[Cue::AsideClarity] =
+            readings.iter().map(|draft| draft.evidence[Cue::Shape].exp()).fold(0.0, f32::max);
+        aside.evidence[Cue::Unused] =
+            tokens.iter().filter(|token| !token.values.is_empty() && !token.is_number()).count() as f32;
+        aside
+    }
+
     fn followed_by(&self, next: &Self) -> Self {
         let mut joined = self.clone();
         joined.evidence.add(&next.evidence);
         joined.parts.extend(next.parts.iter().filter(|part| !self.parts.contains(part)).cloned());
-        joined.evidence[Cue::Echoes] += f32::from(joined.parts.len() == self.parts.len());
+        joined.evidence[Cue::Echoes] += f32::from(joined.parts.len() == self.parts.len() && !next.parts.is_empty());
         joined
     }
 }
@@ -52,7 +69,14 @@ pub(super) struct Model {
     cutter: Cutter,
 }
 
-fn wording(sentences: &Sentences) -> Wording<'_> {
+/// What a model reads with, besides what it learned itself.
+#[derive(Clone, Copy)]
+pub(super) struct Aids<'a> {
+    pub forms: &'a Forms,
+    pub sense: Option<(&'a Sense, &'a dyn SentenceEncoder)>,
+}
+
+pub(super) fn wording(sentences: &Sentences) -> Wording<'_> {
     Wording::new(sentences.hypotheses.iter().map(Vec::as_slice).collect())
 }
 
@@ -65,17 +89,22 @@ impl Model {
     pub fn train(turns: &[&Turn], forms: &Forms, spotter: &Spotter) -> Self {
         let teaching = || turns.iter().copied().filter(|turn| turn.origin.teaches());
         let mut model = Self {
-            lexicon: Lexicon::new(teaching().flat_map(|turn| turn.hypotheses.iter().flatten())),
+            lexicon: Lexicon::new(
+                teaching()
+                    .filter(|turn| turn.origin != Origin::Varied)
+                    .flat_map(|turn| turn.hypotheses.iter().flatten()),
+            ),
             ..Self::default()
         };
-        let read: Vec<_> =
-            teaching().map(|turn| (turn, model.lexicon.read(turn.hypotheses.iter().cloned(), forms))).collect();
+        let read: Vec<_> = teaching()
+            .map(|turn| (turn, model.lexicon.read(turn.hypotheses.iter().cloned(), forms).agreeing_with(&turn.parts)))
+            .collect();
         let wordings: Vec<_> = read.iter().map(|(turn, sentences)| (*turn, wording(sentences))).collect();
         let lessons = wordings.iter().map(|(turn, wording)| Lesson {
             words: (!wording.hypotheses.is_empty()).then(|| wording.features()),
             circumstances: turn.circumstances.as_deref().map(|circumstances| &circumstances.features),
             borrowed: turn.borrowed,
-            shape: model.shapes.add(&turn.parts, wording.best(), spotter),
+            shape: model.shapes.add(&turn.parts, wording.best(), turn.origin != Origin::Recorded, spotter),
         });
         let lessons: Vec<_> = lessons.collect();
         model.network = Network::train(&model.shapes, &lessons);
@@ -93,11 +122,8 @@ impl Model {
             Values::train(clues, teaching().flat_map(|turn| &turn.parts), &model.shapes, forms, spotter.slots());
 
         if turns.iter().any(|turn| turn.origin == Origin::Joined) {
-            let is_one_clause = |turn: &Turn| {
-                turn.origin.teaches()
-                    && turn.origin != Origin::Recorded
-                    && turn.parts.iter().all(|part| part.name == turn.parts[0].name)
-            };
+            let is_one_clause =
+                |turn: &Turn| turn.origin.teaches() && turn.origin != Origin::Recorded && turn.is_one_clause();
             let sentences = turns.iter().filter(|turn| turn.origin == Origin::Joined || is_one_clause(turn));
             model.cutter =
                 Cutter::train(sentences.filter_map(|turn| Some((&turn.hypotheses.first()?[..], &turn.joins[..]))));
@@ -115,19 +141,29 @@ impl Model {
         &self,
         sentences: &Sentences,
         setting: Option<&Setting>,
-        forms: &Forms,
+        aids: Aids,
         suggest: impl FnOnce(&[Draft]) -> Vec<Vec<Part>>,
     ) -> Vec<Draft> {
         let wording = wording(sentences);
-        let whole = Clause::new(self, forms, &wording, setting);
+        let whole = Clause::new(self, aids, &wording, setting);
         let mut drafts = whole.drafts(WHOLE);
-        let piece = |tokens: &[Token]| Clause::new(self, forms, &Wording::new(vec![tokens]), setting).drafts(PIECE);
-        drafts.extend(sentences.literal.iter().flat_map(|tokens| piece(tokens)));
+        let piece = |tokens: &[Token]| Clause::new(self, aids, &Wording::new(vec![tokens]), setting).drafts(PIECE);
+        let first =
+            drafts.iter().max_by(|a, b| a.evidence.first_impression().total_cmp(&b.evidence.first_impression()));
+        let mut further = first
+            .filter(|_| !wording.hypotheses.is_empty())
+            .map(|draft| whole.extensions(&draft.parts))
+            .unwrap_or_default();
+        for mut draft in sentences.literal.iter().flat_map(|tokens| piece(tokens)) {
+            draft.evidence[Cue::Unrepaired] = sentences.mended;
+            drafts.push(draft);
+        }
         let cuts = self.cutter.cuts(wording.best());
         drafts.extend(Self::clause_by_clause(wording.best(), &cuts, piece));
-        for parts in suggest(&drafts) {
+        further.extend(suggest(&drafts));
+        for parts in further {
             if !drafts.iter().any(|draft| draft.means(&parts)) {
-                drafts.push(whole.assess(parts));
+                drafts.extend(Some(whole.assess(parts)).filter(Draft::heeds_negation));
             }
         }
         let uncut: f32 = cuts.iter().map(|(_, odds)| -odds.exp().ln_1p()).sum();
@@ -135,6 +171,7 @@ impl Model {
         for draft in &mut drafts {
             draft.evidence[Cue::Cutting] += uncut;
             draft.evidence[Cue::Parts] = draft.parts.len() as f32 - 1.0;
+            draft.evidence[Cue::Company] = self.shapes.sociability(&draft.parts);
             draft.evidence[Cue::Again] = f32::from(previous.is_some_and(|meaning| draft.means(meaning.parts())));
         }
         let turn = self.describe(&wording, &drafts);
@@ -152,12 +189,15 @@ impl Model {
         for &(end, odds) in cuts.iter().chain([&(tokens.len(), 0.0)]) {
             let mut drafts = Vec::new();
             for (start, earlier) in up_to.iter().filter(|(start, _)| end - start < tokens.len()) {
-                for mut next in piece(&tokens[*start..end]) {
+                let mut readings = piece(&tokens[*start..end]);
+                readings.push(Draft::aside(&tokens[*start..end], &readings));
+                for mut next in readings {
                     next.evidence[Cue::Cuts] = f32::from(*start > 0);
                     next.evidence[Cue::Cutting] = odds;
                     drafts.extend(earlier.iter().map(|draft| draft.followed_by(&next)));
                 }
             }
+            drafts.retain(|draft| end < tokens.len() || !draft.parts.is_empty());
             keep_best(&mut drafts, JOINED);
             up_to.push((end, drafts));
         }
@@ -168,8 +208,7 @@ impl Model {
     fn describe(&self, wording: &Wording, drafts: &[Draft]) -> Evidence {
         let (mut turn, tokens) = (Evidence::default(), wording.best());
         let spelt = |spelling| tokens.iter().filter(|token| token.spelling == spelling).count() as f32;
-        turn[Cue::Unknown] = spelt(Spelling::Unknown).min(4.0);
-        turn[Cue::Slips] = spelt(Spelling::Slip).min(4.0);
+        turn[Cue::Unknown] = (spelt(Spelling::Unknown) + 0.6 * spelt(Spelling::Slip)).min(4.0);
         turn[Cue::Length] = (tokens.len() as f32).ln_1p();
         let shares = || wording.tokens.iter().map(|(_, share)| share);
         turn[Cue::Agreement] = shares().map(|share| share * share).sum::<f32>() / shares().sum::<f32>().max(0.1);

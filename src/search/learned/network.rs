@@ -34,6 +34,22 @@ pub(super) struct Network {
     outputs: Vec<f32>,
 }
 
+/// What the network makes of one input.
+pub(super) struct Opinion {
+    /// The log-probability of each shape that the corpus has.
+    pub shapes: Vec<f32>,
+    /// What each atom adds to the score of a shape.
+    pub atoms: Vec<f32>,
+    total: f32,
+}
+
+impl Opinion {
+    /// The log-probability that a shape of these atoms would have, if the corpus had it.
+    pub fn of(&self, atoms: &[u32]) -> f32 {
+        (atoms.iter().map(|&atom| self.atoms[atom as usize]).sum::<f32>() - self.total).min(0.0)
+    }
+}
+
 const BIAS_ROWS: usize = 3;
 
 impl Network {
@@ -42,8 +58,7 @@ impl Network {
         self.sum(&self.find(bag))
     }
 
-    /// The log-probability of each shape.
-    pub fn opinion(&self, shapes: &Shapes, words: Option<&Vector>, circumstances: Option<&Vector>) -> Vec<f32> {
+    pub fn opinion(&self, shapes: &Shapes, words: Option<&Vector>, circumstances: Option<&Vector>) -> Opinion {
         self.answer(shapes, &self.hidden(words, circumstances).1)
     }
 
@@ -55,7 +70,7 @@ impl Network {
 
     fn sum(&self, rows: &[(u32, f32)]) -> Vector {
         let mut sum = [0.0; WIDTH];
-        let table = self.embeddings.as_chunks().0;
+        let table = self.embeddings.as_chunks::<WIDTH>().0;
         rows.iter().for_each(|&(row, weight)| add(&mut sum, &table[row as usize], weight));
         sum
     }
@@ -68,12 +83,11 @@ impl Network {
         (bias, hidden.map(|unit| unit.max(0.0)))
     }
 
-    fn answer(&self, shapes: &Shapes, hidden: &Vector) -> Vec<f32> {
-        let atoms: Vec<f32> = self.outputs.as_chunks().0.iter().map(|row| dot(row, hidden)).collect();
+    fn answer(&self, shapes: &Shapes, hidden: &Vector) -> Opinion {
+        let atoms: Vec<f32> = self.outputs.as_chunks::<WIDTH>().0.iter().map(|row| dot(row, hidden)).collect();
         let mut shapes: Vec<f32> =
             shapes.all().iter().map(|shape| shape.atoms.iter().map(|&atom| atoms[atom as usize]).sum()).collect();
-        normalise(&mut shapes);
-        shapes
+        Opinion { total: normalise(&mut shapes), shapes, atoms }
     }
 
     pub fn train(shapes: &Shapes, lessons: &[Lesson]) -> Self {
@@ -90,8 +104,8 @@ impl Network {
             output_squares: vec![1.0; shapes.atom_count()],
             pace: 1.0,
         };
-        let epochs = (150_000 / lessons.len().max(1)).clamp(4, 20);
-        let (drop, slowing) = (0.3, 1.0 / (epochs * lessons.len()) as f32);
+        let epochs = (130_000 / lessons.len().max(1)).clamp(5, 20);
+        let (drop, slowing) = (0.4, 1.0 / (epochs * lessons.len()) as f32);
         for _ in 0..epochs {
             random.shuffle(&mut found);
             for (inputs, lesson) in &found {
@@ -156,11 +170,10 @@ impl Descent {
         ];
         for (_, view, weight) in views.into_iter().filter(|(possible, ..)| *possible) {
             let (bias, mut hidden) = network.hidden(view[0], view[1]);
-            let hd = 1.0 > 0.0;
-            let silent = if hd { random.u64(..) & random.u64(..) & random.u64(..) } else { 0 };
-            let scale = if hd { 8.0 / 7.0 } else { 1.0 };
+            // One unit in eight is silenced.
+            let silent = random.u64(..) & random.u64(..) & random.u64(..);
             for (index, unit) in hidden.iter_mut().enumerate() {
-                *unit *= scale * (!silent >> (index % 64) & 1) as f32;
+                *unit *= 8.0 / 7.0 * (!silent >> index & 1) as f32;
             }
             let slope = self.correct_outputs(network, shapes, &hidden, lesson.shape, weight);
             self.correct_embeddings(network, &[(bias, 1.0)], &slope);
@@ -184,15 +197,15 @@ impl Descent {
     ) -> Vector {
         let opinion = network.answer(shapes, hidden);
         let mut errors = vec![0.0; shapes.atom_count()];
-        for (index, (shape, &score)) in shapes.all().iter().zip(&opinion).enumerate() {
+        for (index, (shape, &score)) in shapes.all().iter().zip(&opinion.shapes).enumerate() {
             if score > -7.0 || index == right {
                 let error = weight * (score.exp() - f32::from(index == right));
                 shape.atoms.iter().for_each(|&atom| errors[atom as usize] += error);
             }
         }
         let (mut slope, size) = ([0.0; WIDTH], dot(hidden, hidden) / WIDTH as f32);
-        let rate = 0.1 * self.pace;
-        let rows = network.outputs.as_chunks_mut().0.iter_mut().zip(&mut self.output_squares);
+        let rate = 0.06 * self.pace;
+        let rows = network.outputs.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&mut self.output_squares);
         for ((row, squares), error) in rows.zip(errors).filter(|(_, error)| error.abs() > 1e-4) {
             add(&mut slope, row, error);
             *squares += error * error * size;
@@ -206,7 +219,7 @@ impl Descent {
         if size < 1e-8 {
             return;
         }
-        let (table, rate) = (network.embeddings.as_chunks_mut().0, 0.1 * self.pace);
+        let (table, rate) = (network.embeddings.as_chunks_mut::<WIDTH>().0, 0.08 * self.pace);
         for &(row, weight) in rows {
             let squares = &mut self.embedding_squares[row as usize];
             *squares += weight * weight * size;

@@ -7,12 +7,16 @@ use crate::corpus::ValueKind;
 use crate::corpus::{is_negation, words};
 use crate::moves::Name;
 use crate::scenario::Slots;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 /// How alike misheard words must be to a value: alone, and beside a word of the value that was heard right.
 const ALONE: f32 = 0.72;
 const ANCHORED: f32 = 0.4;
+
+/// Words of so few letters are one slip from many others, so they must sound the same as well.
+const SHORT: usize = 4;
+const ALONE_AND_SHORT: f32 = 0.75 + f32::EPSILON;
 
 /// How many forms are compared closely with the words around each unknown one.
 const SHORTLIST: usize = 10;
@@ -37,6 +41,7 @@ pub(super) struct Forms {
     forms: Vec<Form>,
     by_gram: FxHashMap<Key, Vec<u32>>,
     list_sizes: Vec<usize>,
+    words: FxHashSet<Name>,
 }
 
 /// Tokens that may be a misheard form.
@@ -73,6 +78,7 @@ impl Forms {
                             all.by_gram.entry(gram).or_default().push(all.forms.len() as u32);
                         }
                     }
+                    all.words.extend(form.words.iter().cloned());
                     all.forms.push(form);
                 }
             }
@@ -114,7 +120,10 @@ impl Forms {
 
     /// The sentence with misheard values put right, if it seems to have any. Only unknown words are suspected.
     pub fn repair(&self, tokens: &[Token]) -> Option<Vec<Token>> {
-        let suspects = (0..tokens.len()).filter(|&at| tokens[at].spelling != Spelling::Known && !self.forms.is_empty());
+        let is_suspect = |token: &Token| {
+            token.spelling == Spelling::Unknown || token.spelling == Spelling::Slip && token.text.len() > 3
+        };
+        let suspects = (0..tokens.len()).filter(|&at| is_suspect(&tokens[at]) && !self.forms.is_empty());
         let mut guesses: Vec<_> = suspects.take(MAX_SUSPECTS).filter_map(|at| self.guess(tokens, at)).collect();
         guesses.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         let mut kept: Vec<Guess> = Vec::new();
@@ -157,6 +166,10 @@ impl Forms {
         let pairs = shortlist.flat_map(|form| spans.iter().map(move |span| (&self.forms[form], span)));
         let guesses = pairs.filter_map(|(form, (said, span))| {
             let (likeness, letters) = compare(said, &tokens[span.clone()], form)?;
+            // A word of one value, spelt right, is not a slip for another value.
+            if matches!(said[..], [word] if self.words.contains(word)) {
+                return None;
+            }
             let exact =
                 tokens[span.clone()].iter().filter(|token| !token.values.is_empty()).map(|token| token.text.len());
             let gain = letters - 0.5 * exact.sum::<usize>() as f32;
@@ -182,9 +195,20 @@ fn compare(said: &[&str], tokens: &[Token], form: &Form) -> Option<(f32, f32)> {
     if heard.iter().any(|word| is_negation(word) || is_number(word)) {
         return None;
     }
-    let alike = likeness(&heard.concat(), &meant.concat());
+    let (heard, meant) = (heard.concat(), meant.concat());
+    let singular = heard
+        .strip_suffix('s')
+        .filter(|_| meant.len() > SHORT)
+        .map_or(0.0, |singular| likeness(singular, &meant) - 0.03);
+    let alike = likeness(&heard, &meant).max(singular);
     let anchor = form.words.iter().map(|word| word.len()).sum::<usize>() - lengths[1];
-    let needed = if anchor >= 3 { ANCHORED } else { ALONE };
+    let needed = if anchor >= 3 {
+        ANCHORED
+    } else if longer > SHORT {
+        ALONE
+    } else {
+        ALONE_AND_SHORT
+    };
     let errors = (1.0 - alike) * longer as f32;
     (alike >= needed).then(|| (1.0 - errors / (anchor + longer) as f32, (anchor + shorter) as f32 - 1.5 * errors))
 }

@@ -35,6 +35,10 @@ pub(super) struct Token {
     pub values: Vec<(ValueKind, Name)>,
     pub sound: Name,
     pub spelling: Spelling,
+    /// The corpus has it once at most, so it shows how unknown words behave.
+    pub is_rare: bool,
+    /// The known word that a slip was meant to be.
+    pub meant: Option<Name>,
     pub after_pause: bool,
     pub is_negation: bool,
     /// A value that a negation refuses.
@@ -103,9 +107,18 @@ pub(super) fn tokenize(spotter: &Spotter, text: &str) -> Vec<Token> {
 /// Marks the values that follow hard upon a negation.
 pub(super) fn mark_negated(tokens: &mut [Token]) {
     let mut in_force = false;
-    for token in tokens {
+    for at in 0..tokens.len() {
+        let word = |at: Option<usize>| at.and_then(|at| tokens.get(at)).map_or("", |token| token.text.as_str());
+        // "No the rope" is an answer that has lost its comma, and "why not" agrees.
+        let only_answers = match tokens[at].text.as_str() {
+            "no" | "nope" | "nah" => ["a", "an", "the", "some", "another", "bring"].contains(&word(Some(at + 1))),
+            _ => word(at.checked_sub(1)) == "why",
+        };
+        let token = &mut tokens[at];
         in_force &= !token.after_pause;
-        token.negated = in_force && !token.values.is_empty();
-        in_force = token.is_negation || token.negated || in_force && SEE_THROUGH.contains(&token.text.as_str());
+        token.negated = in_force && !token.values.is_empty() && !token.is_number();
+        in_force = token.is_negation && !only_answers
+            || token.negated
+            || in_force && SEE_THROUGH.contains(&token.text.as_str());
     }
 }

@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+/// A shape seen this often is more than the sum of its parts, and gets an atom of its own.
+const OWN_ATOM: u32 = 5;
+
 /// A meaning without its values or repeats: `request(count; thing) + thank`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Shape {
@@ -30,6 +33,8 @@ pub(super) struct Set {
     pub bare: bool,
     /// It has been said twice in one meaning.
     pub repeats: bool,
+    /// How often it has been said together with another set.
+    pub accompanied: u32,
 }
 
 /// One slot of one signature set.
@@ -62,14 +67,12 @@ pub(super) struct Shapes {
 }
 
 /// One key for a set of keys, whatever their order and repeats.
-fn key_of_set(keys: impl Iterator<Item = Key>) -> Key {
-    let mut keys: Vec<_> = keys.collect();
-    keys.sort_unstable();
-    keys.dedup();
-    key(keys)
+fn key_of_set(keys: impl Iterator<Item = Key> + Clone) -> Key {
+    let distinct = keys.clone().enumerate().filter(|(at, key)| !keys.clone().take(*at).any(|earlier| earlier == *key));
+    distinct.fold(0, |sum, (_, member)| sum.wrapping_add(key(member)))
 }
 
-fn atom_keys(parts: &[Part]) -> impl Iterator<Item = Key> {
+fn atom_keys(parts: &[Part]) -> impl Iterator<Item = Key> + Clone {
     parts.iter().flat_map(|part| part.slots().iter().map(|(slot, _)| key((&part.name, slot))).chain([key(&part.name)]))
 }
 
@@ -102,6 +105,20 @@ impl Shapes {
         self.families.get(&family_key(parts)).copied()
     }
 
+    /// The atoms of any parts, if the corpus has each of them somewhere.
+    pub fn atoms_of(&self, parts: &[Part]) -> Option<Vec<u32>> {
+        let mut atoms: Vec<_> = atom_keys(parts).map(|atom| self.atoms.get(&atom).copied()).collect::<Option<_>>()?;
+        atoms.sort_unstable();
+        atoms.dedup();
+        Some(atoms)
+    }
+
+    /// The sets that have been said without slots beside another set, each with its atom.
+    pub fn companions(&self) -> impl Iterator<Item = (usize, u32)> {
+        let sets = self.sets.iter().enumerate().filter(|(_, (_, set))| set.bare && set.accompanied > 0);
+        sets.filter_map(|(position, (name, _))| Some((position, *self.atoms.get(&key(name))?)))
+    }
+
     pub fn role(&self, part: &str, slot: &str) -> Option<usize> {
         self.sets.get(part)?.roles.iter().copied().find(|&role| self.roles[role].slot == slot)
     }
@@ -127,39 +144,65 @@ impl Shapes {
         self.wordings.get(&wording_key(tokens)).map_or(&[], Vec::as_slice)
     }
 
-    /// How many of these words were never said with any of these parts.
+    /// How many of these words were never said with these parts, together or alone.
     pub fn strangers(&self, tokens: &[Token], parts: &[Part]) -> usize {
+        let mut families = vec![family_key(parts)];
+        families.extend(parts.chunks(1).filter(|_| parts.len() > 1).map(family_key));
         let is_stranger =
-            |token: &&Token| !parts.iter().any(|part| self.company.contains(&key((token.key, &part.name))));
+            |token: &&Token| !families.iter().any(|family| self.company.contains(&key((token.key, family))));
         tokens.iter().filter(is_stranger).count()
     }
 
-    /// Notes one turn, and returns the position of its shape.
-    pub fn add(&mut self, parts: &[Part], tokens: &[Token], spotter: &Spotter) -> usize {
+    /// Whether these parts have been said with this value's words in them, but without the value: "what ropes are there?"
+    pub fn is_only_a_word(&self, token: &Token, parts: &[Part]) -> bool {
+        parts.iter().any(|part| self.company.contains(&key((token.own, &part.name))))
+    }
+
+    /// For parts of several sets, the log-probability that each is said in company.
+    pub fn sociability(&self, parts: &[Part]) -> f32 {
+        let sets = parts
+            .iter()
+            .filter(|part| parts.iter().any(|other| other.name != part.name))
+            .filter_map(|part| self.sets.get(&part.name));
+        sets.map(|set| ((set.accompanied as f32 + 0.5) / (set.count as f32 + 1.0)).ln() + 1.0).sum()
+    }
+
+    /// Notes one turn, and returns the position of its shape. Words that are not clean may have been misheard.
+    pub fn add(&mut self, parts: &[Part], tokens: &[Token], is_clean: bool, spotter: &Spotter) -> usize {
         let mut frames = Vec::new();
         for part in parts {
             let frame = self.add_part(part, tokens, spotter);
             self.sets[frame.0].repeats |= frames.iter().any(|(set, _)| *set == frame.0);
+            self.sets[frame.0].accompanied += u32::from(parts.iter().any(|other| other.name != part.name));
             if !frames.contains(&frame) {
                 frames.push(frame);
             }
         }
+        if let ([part], true) = (parts, is_clean) {
+            let unused = tokens.iter().filter(|token| {
+                token.values.iter().any(|(_, value)| part.slots().iter().all(|(_, used)| used != value))
+            });
+            self.company.extend(
+                unused.filter(|_| self.sets[frames[0].0].roles.is_empty()).map(|token| key((token.own, &part.name))),
+            );
+        }
+        let family = family_key(parts);
+        self.company.extend(tokens.iter().map(|token| key((token.key, family))));
         let shape_key = key_of_set(atom_keys(parts));
         let position = *self.by_key.entry(shape_key).or_insert(self.shapes.len());
         if position == self.shapes.len() {
-            let mut keys: Vec<_> = atom_keys(parts).collect();
-            keys.extend((keys.len() > 1).then_some(shape_key));
-            keys.sort_unstable();
-            keys.dedup();
-            let atoms = keys.into_iter().map(|atom| {
-                let next = self.atoms.len() as u32;
-                *self.atoms.entry(atom).or_insert(next)
-            });
-            let (atoms, next) = (atoms.collect(), self.families.len());
-            let family = *self.families.entry(family_key(parts)).or_insert(next);
+            let mut atoms: Vec<_> = atom_keys(parts).map(|atom| self.atom(atom)).collect();
+            atoms.sort_unstable();
+            atoms.dedup();
+            let next = self.families.len();
+            let family = *self.families.entry(family).or_insert(next);
             self.shapes.push(Shape { frames, atoms, family, count: 0 });
         }
         self.shapes[position].count += 1;
+        if self.shapes[position].count == OWN_ATOM as u32 && self.shapes[position].atoms.len() > 1 {
+            let own = self.atom(shape_key);
+            self.shapes[position].atoms.push(own);
+        }
         let seen = self.wordings.entry(wording_key(tokens)).or_default();
         match seen.iter_mut().find(|(shape, _)| *shape == position) {
             Some((_, count)) => *count += 1,
@@ -168,8 +211,12 @@ impl Shapes {
         position
     }
 
+    fn atom(&mut self, key: Key) -> u32 {
+        let next = self.atoms.len() as u32;
+        *self.atoms.entry(key).or_insert(next)
+    }
+
     fn add_part(&mut self, part: &Part, tokens: &[Token], spotter: &Spotter) -> (usize, Vec<usize>) {
-        self.company.extend(tokens.iter().map(|token| key((token.key, &part.name))));
         let entry = self.sets.entry(part.name.clone());
         let set = entry.index();
         let seen = entry.or_default();

@@ -5,7 +5,7 @@ use super::keys::key;
 use super::sentence::{Token, tokenize};
 use crate::corpus::{DialogueLibrary, Spotter};
 use crate::moves::{Move, Name, Part};
-use crate::scenario::{Log, Phrase, Scenario};
+use crate::scenario::{Log, Phrase, Row, Scenario};
 use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -57,6 +57,11 @@ pub(super) struct Turn {
 }
 
 impl Turn {
+    /// Whether it has parts, all of one signature set.
+    pub fn is_one_clause(&self) -> bool {
+        self.parts.first().is_some_and(|first| self.parts.iter().all(|part| part.name == first.name))
+    }
+
     fn written(tokens: Vec<Token>, parts: Vec<Part>, fold: usize) -> Self {
         Self {
             hypotheses: vec![tokens],
@@ -98,7 +103,7 @@ pub(super) fn gather(
     let mut repeats = FxHashMap::<_, usize>::default();
     turns.retain(|turn| {
         let words = turn.hypotheses.iter().flatten().fold(key(&turn.parts), |so_far, token| key((so_far, token.own)));
-        turn.origin != Origin::Transcript || *repeats.entry(words).and_modify(|count| *count += 1).or_default() < 2
+        turn.origin != Origin::Transcript || *repeats.entry(words).and_modify(|count| *count += 1).or_default() < 5
     });
 
     let mut phrases = Vec::new();
@@ -115,7 +120,11 @@ fn of_log(log: &Log, signs: &[Vec<Name>], fold: usize, library: &DialogueLibrary
     let (player, spotter) = (library.player(), library.spotter());
     let history: Vec<Move> = log.rows.iter().map(|row| row.played.clone()).collect();
     let mut turns = Vec::new();
-    for (at, row) in log.rows.iter().enumerate().filter(|(_, row)| row.played.actor == *player) {
+    // Where a game's menus were recorded, a line with neither words heard nor a label went past the menu.
+    let had_menus = log.rows.iter().any(|row| !row.heard.is_empty());
+    let is_turn =
+        |row: &Row| row.played.actor == *player && !(had_menus && row.heard.is_empty() && row.played.meaning.is_none());
+    for (at, row) in log.rows.iter().enumerate().filter(|(_, row)| is_turn(row)) {
         let Some(meaning) = library.meaning_of(&row.played).filter(|meaning| library.is_offered(meaning)) else {
             continue;
         };

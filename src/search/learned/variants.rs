@@ -9,6 +9,7 @@ use fastrand::Rng;
 const OPENINGS: [&str; 12] =
     ["and", "um,", "uh", "oh,", "well,", "so", "also,", "oh and", "but", "actually,", "and then", "hmm,"];
 const CLOSINGS: [&str; 5] = ["please", ", please", "too", "then", "as well"];
+const RETRACTIONS: [&str; 4] = ["no,", "no wait,", "actually make that", "sorry, I mean"];
 const JOINTS: [&str; 10] = [",", ",", ",", ".", ".", ".", "and", ", and", ", but", ". also"];
 
 /// Made-up turns past this many add little but time.
@@ -34,19 +35,29 @@ pub(super) fn add_variants(turns: &mut Vec<Turn>, library: &DialogueLibrary, ran
     sources.truncate(MAX_SOURCES);
     let mut folds = vec![Vec::new(); FOLDS];
     sources.iter().for_each(|turn| folds[turn.fold].push(*turn));
+    // People mostly join lines of the kind that logs have, and lines that name things.
+    let is_usual = |turn: &&Turn| !turn.borrowed || turn.parts.iter().any(|part| !part.slots().is_empty());
+    let usual: Vec<Vec<_>> = folds.iter().map(|fold| fold.iter().copied().filter(is_usual).collect()).collect();
     let (mut maker, mut made) = (Maker { library, random }, Vec::new());
     // A small corpus is gone through more often.
     let rounds = (1_500 / sources.len().max(1)).clamp(1, 8);
     for &source in sources.iter().cycle().take(rounds * sources.len()) {
-        let fold = &folds[source.fold];
-        for _ in 0..1 {
+        let (fold, usual) = (&folds[source.fold], &usual[source.fold]);
+        if is_usual(&source) || maker.random.f32() < 0.3 {
             made.push(maker.varied(source));
         }
-        match maker.random.u8(..10) {
-            0..5 => made.extend(maker.joined(source, fold)),
-            5..8 => made.push(maker.mistyped(source)),
-            _ => made.push(maker.nonsense(source, fold)),
-        }
+        let turn = match maker.random.u8(..20) {
+            0..3 => maker.joined(source, fold),
+            3..9 => maker.random.choice(usual).and_then(|first| maker.joined(first, usual)),
+            9..13 => Some(maker.mistyped(source)),
+            13..15 => maker.random.choice(usual).map(|source| maker.mistyped(source)),
+            15..18 => Some(Turn { origin: Origin::Spoilt, ..maker.varied(source) }),
+            _ => Some(maker.nonsense(source, fold)),
+        };
+        // Much of what people say is close to a line of the corpus, so half go to a model that has seen their source.
+        made.extend(
+            turn.map(|turn| Turn { fold: (turn.fold + usize::from(maker.random.f32() < 0.5)) % FOLDS, ..turn }),
+        );
     }
     let (mut phrases, logged): (Vec<_>, Vec<_>) = made.into_iter().partition(|turn| turn.borrowed);
     lend_circumstances(turns, &mut phrases, random);
@@ -66,7 +77,9 @@ impl Maker<'_> {
     fn turn(&mut self, source: &Turn, origin: Origin, words: &[String], parts: Vec<Part>) -> Turn {
         let mut tokens = tokenize(self.library.spotter(), &words.join(" "));
         if self.random.f32() < 0.3 {
-            tokens.iter_mut().for_each(|token| token.after_pause = false);
+            let named_next = |at: usize| !tokens[at].values.is_empty() && tokens[at - 1].is_negation;
+            let unsaid: Vec<_> = (1..tokens.len()).filter(|&at| !named_next(at)).collect();
+            unsaid.into_iter().for_each(|at| tokens[at].after_pause = false);
         }
         Turn {
             hypotheses: vec![tokens],
@@ -117,6 +130,14 @@ impl Maker<'_> {
             text += &format!("{} {determiner} {value}", if position == 0 { "" } else { joint });
             parts.push(Part::new(part.name.clone(), count.into_iter().chain([(slot.clone(), value)])));
         }
+        if self.random.f32() < 0.1 {
+            text = format!(
+                "{} {}, {} {text}",
+                article.unwrap_or_default(),
+                draw(slot, spotter, self.random),
+                self.pick(&RETRACTIONS)
+            );
+        }
         Some((at, parts, text))
     }
 
@@ -124,6 +145,11 @@ impl Maker<'_> {
         let (mut words, mut parts, mut joins) = (spell(&first.hypotheses[0]), first.parts.clone(), Vec::new());
         for _ in 0..1 + usize::from(self.random.f32() < 0.15) {
             let next = self.random.choice(fold)?;
+            let aside = (self.random.f32() < 0.25).then(|| self.nonsense(next, fold));
+            let mut next = aside.as_ref().unwrap_or(next);
+            if aside.is_some() && joins.is_empty() && self.random.bool() {
+                (words, parts, next) = (spell(&next.hypotheses[0]), Vec::new(), first);
+            }
             joins.push(tokenize(self.library.spotter(), &words.join(" ")).len());
             words.push(self.pick(&JOINTS).into());
             words.extend(spell(&next.hypotheses[0]));
@@ -135,7 +161,9 @@ impl Maker<'_> {
     fn mistyped(&mut self, source: &Turn) -> Turn {
         let mut words = spell(&source.hypotheses[0]);
         for _ in 0..self.random.usize(1..3) {
-            let word = self.random.usize(..words.len());
+            let value =
+                source.hypotheses[0].iter().position(|token| !token.values.is_empty()).filter(|_| self.random.bool());
+            let word = value.unwrap_or_else(|| self.random.usize(..words.len()));
             let mut letters: Vec<char> = words[word].chars().collect();
             if letters.len() > 2 && !source.hypotheses[0][word].is_number() {
                 let at = self.random.usize(1..letters.len());

@@ -15,21 +15,23 @@ type Weights = [f32; CUE_COUNT];
 pub(super) struct Trial {
     pub drafts: Vec<Draft>,
     pub right: Vec<bool>,
+    /// How many times it counts.
+    pub weight: usize,
 }
 
 impl Trial {
     /// If no draft has the truth, "none of these" is right.
-    pub fn new(drafts: Vec<Draft>, truth: &[Part]) -> Self {
+    pub fn new(drafts: Vec<Draft>, truth: &[Part], weight: usize) -> Self {
         let truth = if drafts.iter().any(|draft| draft.means(truth)) { truth } else { &[] };
-        Self { right: drafts.iter().map(|draft| draft.means(truth)).collect(), drafts }
+        Self { right: drafts.iter().map(|draft| draft.means(truth)).collect(), drafts, weight }
     }
 }
 
 /// Corrects a first impression. Untrained, it changes nothing.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Weigher {
-    direct: Weights,
-    units: [Weights; UNITS],
+    /// A row of weights for each unit, then one that bypasses them.
+    rows: Vec<f32>,
     biases: [f32; UNITS],
     outputs: [f32; UNITS],
 }
@@ -42,26 +44,32 @@ impl Weigher {
         scores
     }
 
+    fn row(&self, unit: usize) -> &Weights {
+        &self.rows.as_chunks::<CUE_COUNT>().0[unit]
+    }
+
     fn hidden(&self, cues: &Weights) -> [f32; UNITS] {
-        std::array::from_fn(|unit| (dot(&self.units[unit], cues) + self.biases[unit]).max(0.0))
+        std::array::from_fn(|unit| (dot(self.row(unit), cues) + self.biases[unit]).max(0.0))
     }
 
     fn score(&self, evidence: &Evidence) -> f32 {
         let cues = evidence.scaled();
-        evidence.first_impression() + dot(&self.direct, &cues) + dot(&self.outputs, &self.hidden(&cues))
+        evidence.first_impression() + dot(self.row(UNITS), &cues) + dot(&self.outputs, &self.hidden(&cues))
     }
 
     pub fn train(trials: &[&Trial]) -> Self {
         let mut random = Rng::with_seed(4);
-        let mut weigher = Self::default();
-        weigher.units.as_flattened_mut().iter_mut().for_each(|weight| *weight = (random.f32() - 0.5) * 0.8);
+        let units = std::iter::repeat_with(|| (random.f32() - 0.5) * 0.8).take(UNITS * CUE_COUNT);
+        let mut weigher =
+            Self { rows: units.chain([0.0; CUE_COUNT]).collect(), biases: [0.0; UNITS], outputs: [0.0; UNITS] };
         let epochs = 6;
-        let (mut order, mut pace) = (trials.to_vec(), 1.0);
+        let mut order: Vec<_> = trials.iter().flat_map(|trial| std::iter::repeat_n(*trial, trial.weight)).collect();
+        let mut pace = 1.0;
         for _ in 0..epochs {
             random.shuffle(&mut order);
             for trial in &order {
-                weigher.correct(trial, pace * 0.01);
-                pace -= 1.0 / (epochs * trials.len()) as f32;
+                weigher.correct(trial, pace * 0.014);
+                pace -= 1.0 / (epochs * order.len()) as f32;
             }
         }
         weigher
@@ -79,9 +87,10 @@ impl Weigher {
             }
             let cues = evidence.scaled();
             let hidden = self.hidden(&cues);
-            add(&mut self.direct, &cues, step);
+            let rows = self.rows.as_chunks_mut::<CUE_COUNT>().0;
+            add(&mut rows[UNITS], &cues, step);
             for unit in (0..UNITS).filter(|&unit| hidden[unit] > 0.0) {
-                add(&mut self.units[unit], &cues, step * self.outputs[unit]);
+                add(&mut rows[unit], &cues, step * self.outputs[unit]);
                 self.biases[unit] += step * self.outputs[unit];
             }
             add(&mut self.outputs, &hidden, step);

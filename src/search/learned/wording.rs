@@ -1,7 +1,7 @@
 //! What do the words show? Features of all hypotheses together.
 
 use super::keys::{Bag, Key, key};
-use super::sentence::{Spelling, Token};
+use super::sentence::Token;
 use super::spelling::grams;
 use crate::corpus::ValueKind;
 use crate::moves::Name;
@@ -29,7 +29,7 @@ pub(super) struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn new(hypotheses: Vec<&'a [Token]>) -> Self {
-        let mut weights: Vec<f32> = (1..=hypotheses.len()).map(|rank| (rank as f32).powf(-0.8)).collect();
+        let mut weights: Vec<f32> = (1..=hypotheses.len()).map(|rank| (rank as f32).powf(-0.5)).collect();
         let total: f32 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         let (mut tokens, mut named) = (Vec::<(&Token, f32)>::with_capacity(16), Vec::<Named>::new());
@@ -78,7 +78,7 @@ impl<'a> Wording<'a> {
             let (mut before, mut previous, mut negated) = (0, 0, false);
             for token in tokens {
                 negated &= !token.after_pause;
-                add(token.key, 1.0);
+                add(token.key, if negated { 1.0 } else { 1.0 });
                 add(key(('2', previous, token.key)), bi);
                 if previous != 0 {
                     add(key(('3', before, previous, token.key)), tri);
@@ -96,24 +96,25 @@ impl<'a> Wording<'a> {
             add(key(('$', previous)), bi);
             add(key(('#', (tokens.len() * tokens.len()).checked_ilog2())), 0.5);
         });
-        let (ch, so, top) = (0.7, 0.4, 0.0);
+        let (ch, so, top) = (1.1, 0.4, 0.0);
         if top > 0.0 && self.hypotheses.len() > 1 {
             bag.extend(self.best().iter().map(|token| (key(('t', token.key)), top)));
         }
         for &(token, share) in &self.tokens {
             let share = share.powf(0.5);
             if !token.values.is_empty() {
-                bag.push((token.own, 0.4 * share));
+                bag.extend([token.own, key(('v', &token.text))].map(|feature| (feature, 0.5 * share)));
                 continue;
             }
             let weight = ch * share / (token.text.len() as f32).sqrt();
             if ch > 0.0 {
                 bag.extend(grams::<4>(&token.text).map(|gram| (gram, weight)));
             }
+            bag.extend(token.meant.iter().flat_map(|meant| grams::<4>(meant)).map(|gram| (gram, 0.7 * weight)));
             if so > 0.0 {
                 bag.push((key(('~', &token.sound)), so * share));
             }
-            bag.extend((token.spelling == Spelling::Unknown).then_some((key('?'), 0.3 * share)));
+            bag.extend(token.is_rare.then_some((key('?'), 0.3 * share)));
         }
         // Long lines count for more than short ones, but not in proportion.
         let scale = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().powf(-0.25) * 1.0;
