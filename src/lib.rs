@@ -2,6 +2,7 @@
 
 pub mod context;
 pub mod corpus;
+pub mod eval;
 pub mod folders;
 
 pub mod menu;

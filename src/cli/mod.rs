@@ -1,6 +1,7 @@
 //! How does a person reach it from a terminal? One file per command.
 
 mod check;
+mod eval;
 #[cfg(feature = "recognizers")]
 mod models;
 #[cfg(feature = "window")]
@@ -34,6 +35,8 @@ enum Command {
     Play(play::Args),
     /// Report a scenario's faults by file and line, and its size
     Check(check::Args),
+    /// Measure where the right option stands, on given cases or by cross-validation
+    Eval(eval::Args),
     /// Answer JSON-RPC requests on standard input, for a game engine or a script
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
@@ -54,6 +57,7 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "window")]
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
+        Command::Eval(args) => eval::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),
         #[cfg(feature = "recognizers")]
