@@ -7,6 +7,8 @@ mod hierarchy;
 mod outline;
 mod planner;
 mod recognizer;
+#[cfg(test)]
+mod tests;
 mod thread;
 mod view;
 
@@ -114,7 +116,7 @@ impl Context for Episodes {
             meaning: played.meaning.clone(),
             action: played.action.clone(),
         };
-        self.thread.observe(&wordless, &tokens, outcome, &self.index, &self.roles);
+        self.thread.observe(&wordless, &tokens, outcome, &self.index, &self.roles, world.rules());
         let before = std::mem::replace(&mut self.fingerprint, world.facts().fingerprint());
         if played.actor != self.roles.player {
             self.thread.this_turn.extend([before, self.fingerprint].map(|facts| (wordless.clone(), facts)));

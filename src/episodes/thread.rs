@@ -3,7 +3,7 @@
 use crate::corpus::{EventLogIndex, Token, TokenId};
 use crate::moves::{Action, Move, Name, Part, kind_of};
 use crate::scenario::Header;
-use crate::world::{Outcome, atom};
+use crate::world::{Outcome, Rules, atom};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -66,6 +66,7 @@ impl Thread {
         outcome: &Outcome,
         index: &EventLogIndex,
         roles: &Header,
+        rules: &Rules,
     ) {
         if played.actor == roles.player {
             self.begin_turn(false);
@@ -73,7 +74,7 @@ impl Thread {
         } else {
             self.others_moved = true;
             if played.actor == roles.npc {
-                self.observe_npc(played, index);
+                self.observe_npc(played, index, rules);
             }
         }
         if !outcome.is_echo {
@@ -108,14 +109,24 @@ impl Thread {
         }
     }
 
-    fn observe_npc(&mut self, played: &Move, index: &EventLogIndex) {
+    fn observe_npc(&mut self, played: &Move, index: &EventLogIndex, rules: &Rules) {
         let is_question = |part: &&Part| {
             index.lexicon.entry(&Token::line(&played.actor, &part.name)).is_some_and(|entry| entry.is_question())
         };
         let question = played.parts().last().filter(is_question);
         self.awaiting = question.is_some();
         if played.meaning.is_some() {
-            self.owed.drain(..played.parts().len().min(self.owed.len()));
+            // An answer that names nothing serves for a whole run of like parts: "no tea, no milk and no sugar".
+            let alike =
+                self.owed.iter().take_while(|part| Some(&part.name) == self.owed.front().map(|first| &first.name));
+            let names_nothing = played.parts().iter().all(|part| part.slots().is_empty());
+            let is_general = |part: &Part| !rules.is_conditional(&played.actor, &part.name);
+            let answered = if names_nothing && played.parts().iter().all(is_general) {
+                alike.count()
+            } else {
+                played.parts().len()
+            };
+            self.owed.drain(..answered.min(self.owed.len()));
             (self.others_spoke, self.question) = (true, question.cloned());
         }
     }

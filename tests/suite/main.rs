@@ -5,8 +5,11 @@
 
 mod audio;
 mod eval;
+mod audit;
+mod dinners;
 mod listener;
 mod models;
+mod simulation;
 mod support;
 mod voice;
 mod vosk;

@@ -54,6 +54,11 @@ impl DialogueLibrary {
             Some(set) => found.templates.extend(self.each(&set.wordings).filter(|line| line.can_say(0, part))),
             None => {}
         }
+        // "Nice and hot" suits only the value that it was logged with, so where an author has written wordings
+        // for any value, logged ones are not lent to others.
+        if found.templates.iter().any(|line| line.is_phrase) {
+            found.templates.retain(|line| line.is_phrase || line.meaning.parts().first() == Some(part));
+        }
         found
     }
 

@@ -6,9 +6,12 @@ pub mod speech;
 
 use std::{
     process::Command,
+    sync::{Arc, LazyLock},
     thread,
     time::{Duration, Instant},
 };
+
+use tableside::{compile::Compiled, scenario::Sources};
 
 /// Runs a command that must succeed, and gives its standard output.
 pub fn run(command: &mut Command) -> String {
@@ -28,4 +31,13 @@ pub fn wait_for<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
         assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// The restaurant, compiled once for all tests and without touching the user's cache.
+pub fn restaurant() -> Arc<Compiled> {
+    static COMPILED: LazyLock<Arc<Compiled>> = LazyLock::new(|| {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus/restaurant");
+        Compiled::new(&Sources::from_folder(folder.as_ref()).unwrap()).unwrap()
+    });
+    Arc::clone(&COMPILED)
 }
