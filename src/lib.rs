@@ -1,5 +1,6 @@
 //! Tableside: speak to a character and get a ranked menu of what you meant.
 
+pub mod analysis;
 pub mod context;
 pub mod corpus;
 pub mod eval;
@@ -8,6 +9,7 @@ pub mod folders;
 pub mod menu;
 pub mod moves;
 
+pub mod record;
 pub mod scenario;
 pub mod search;
 

@@ -1,7 +1,9 @@
 //! How does a person reach it from a terminal? One file per command.
 
 mod check;
+mod choices;
 mod eval;
+mod export;
 #[cfg(feature = "recognizers")]
 mod models;
 #[cfg(feature = "window")]
@@ -41,6 +43,10 @@ enum Command {
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
     Simulate(simulate::Args),
+    /// Write recorded games as tidy tables, in CSV and JSON Lines
+    Export(export::Args),
+    /// List or clear the past choices that sway the menus
+    Choices(choices::Args),
     /// Install speech models, libvosk and the NPC's voice
     #[cfg(feature = "recognizers")]
     Models(models::Args),
@@ -58,6 +64,8 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Eval(args) => eval::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Choices(args) => choices::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),
         #[cfg(feature = "recognizers")]

@@ -1,5 +1,6 @@
 use super::Outcome;
 use crate::compile::Compiled;
+use crate::record::DataFile;
 use crate::serve::{Server, serve_lines};
 use crate::speech::Engine;
 use std::io::{stdin, stdout};
@@ -12,9 +13,15 @@ pub struct Args {
     /// The speech recogniser, for requests with audio
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
+    /// Record every game to this file, and let the choices in it sway later menus
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Outcome {
     let mut server = Server::new(Compiled::open(args.scenario.as_deref())?, args.engine);
+    if let Some(path) = &args.data {
+        server.record_to(DataFile::open(path)?);
+    }
     Ok(serve_lines(&mut server, stdin().lock(), stdout().lock())?)
 }

@@ -1,10 +1,12 @@
 //! What is a move, a meaning, a slot?
 
 mod action;
+mod beat;
 mod heard;
 mod meaning;
 
 pub use action::{Action, ActionError, kind_of};
+pub use beat::Beat;
 pub use heard::Heard;
 pub use meaning::{Meaning, MeaningError, Part};
 

@@ -44,6 +44,9 @@ impl RpcError {
             Self::Session(SessionError::Over) => -32007,
             Self::Audio(_) => -32008,
             Self::Speech(_) => -32009,
+            Self::Session(SessionError::Record(_) | SessionError::AlreadyBegun | SessionError::OtherCorpus(_)) => {
+                -32010
+            }
         }
     }
 }

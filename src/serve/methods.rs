@@ -4,12 +4,14 @@ use super::PROTOCOL;
 use super::error::RpcError;
 use crate::compile::Compiled;
 use crate::moves::{Action, Heard, Meaning, Move};
-use crate::session::Session;
+use crate::record::{DataFile, Origin, Speech};
+use crate::session::{Session, SessionError, Settings};
 use crate::speech::{self, Engine, Transcriber};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json, to_string};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// One caller's end of the protocol: a scenario, and the game being played in it.
 pub struct Server {
@@ -17,6 +19,7 @@ pub struct Server {
     engine: Engine,
     /// Loaded by the first request with audio, so that typing needs no model.
     transcriber: Option<Box<dyn Transcriber>>,
+    data: Option<DataFile>,
     session: Option<Session>,
 }
 
@@ -64,22 +67,26 @@ struct Moves<'a> {
 impl Server {
     /// A server with no game started.
     pub fn new(compiled: Arc<Compiled>, engine: Engine) -> Self {
-        Self { compiled, engine, transcriber: None, session: None }
+        Self { compiled, engine, transcriber: None, data: None, session: None }
+    }
+
+    /// Records every game to a data file, whose past choices then sway the menus.
+    pub fn record_to(&mut self, file: DataFile) {
+        self.data = Some(file);
     }
 
     /// Runs a method, and gives its result as JSON.
     pub(super) fn call(&mut self, method: &str, params: Value) -> Result<String, RpcError> {
-        match method {
-            "start" => self.session = Some(Session::new(Arc::clone(&self.compiled), parse(params)?)),
-            "observe" => self.session()?.observe(observed(parse(params)?)?)?,
-            "choose" => drop(self.session()?.choose(parse::<Choose>(params)?.rank)?),
-            "act" => drop(self.session()?.act(&parse::<Deed>(params)?.action)?),
-            "wait" => self.session()?.wait()?,
-            "failed" => self.session()?.failed(&parse::<Deed>(params)?.action)?,
+        let moves = match method {
+            "start" => self.start(parse(params)?)?,
+            "observe" => self.play(|session| Ok(session.observe(observed(parse(params)?)?)?))?,
+            "choose" => self.play(|session| Ok(session.choose(parse::<Choose>(params)?.rank)?))?,
+            "act" => self.play(|session| Ok(session.act(&parse::<Deed>(params)?.action)?))?,
+            "wait" => self.play(|session| Ok(session.wait()?))?,
+            "failed" => self.play(|session| Ok(session.failed(&parse::<Deed>(params)?.action)?))?,
             _ => return self.call_without_moves(method, params),
-        }
+        };
         let session = self.session()?;
-        let moves = session.drain()?;
         let wire = moves.iter().map(|it| WireMove {
             actor: &it.actor,
             say: it.say.as_deref(),
@@ -89,12 +96,30 @@ impl Server {
         Ok(to_string(&Moves { moves: wire.collect(), over: session.is_over() })?)
     }
 
+    fn start(&mut self, settings: Settings) -> Result<Vec<Move>, SessionError> {
+        let mut session = Session::new(Arc::clone(&self.compiled), settings);
+        if let Some(file) = &self.data {
+            session.record_to(file, Origin::default())?;
+        }
+        let moves = session.drain()?;
+        self.session = Some(session);
+        Ok(moves)
+    }
+
+    /// A request and the moves that answer it are recorded together, so an error means that none of it happened.
+    fn play<T>(&mut self, request: impl FnOnce(&mut Session) -> Result<T, RpcError>) -> Result<Vec<Move>, RpcError> {
+        self.session()?.atomically(|session| {
+            request(session)?;
+            Ok(session.drain()?)
+        })
+    }
+
     fn call_without_moves(&mut self, method: &str, params: Value) -> Result<String, RpcError> {
         Ok(match method {
             "hear" => {
                 self.session()?;
-                let heard = self.heard(parse(params)?)?;
-                to_string(&self.session()?.hear(heard)?)?
+                let (heard, speech) = self.heard(parse(params)?)?;
+                to_string(&self.session()?.hear_speech(heard, speech, None)?)?
             }
             "more" => to_string(&self.session()?.more()?)?,
             "cancel" => self.session()?.cancel().map(|()| "{}".into())?,
@@ -109,16 +134,19 @@ impl Server {
         self.session.as_mut().ok_or(RpcError::NotStarted)
     }
 
-    fn heard(&mut self, params: Hear) -> Result<Heard, RpcError> {
+    fn heard(&mut self, params: Hear) -> Result<(Heard, Option<Speech>), RpcError> {
         match (params.alternatives, params.audio) {
-            (Some(alternatives), None) => Ok(alternatives.into()),
+            (Some(alternatives), None) => Ok((alternatives.into(), None)),
             (None, Some(path)) => {
                 let samples = speech::audio::read_wav(&path)?;
                 let transcriber = match &mut self.transcriber {
                     Some(transcriber) => transcriber,
                     empty => empty.insert(speech::open(self.engine, &self.compiled.sentences())?),
                 };
-                Ok(transcriber.transcribe(&samples)?)
+                let began = Instant::now();
+                let heard = transcriber.transcribe(&samples)?;
+                let duration = Duration::from_secs(samples.len() as u64) / speech::SAMPLE_RATE;
+                Ok((heard, Some(Speech { engine: transcriber.name().into(), duration, latency: began.elapsed() })))
             }
             _ => Err(RpcError::Params("give either `alternatives` or `audio`".into())),
         }

@@ -1,4 +1,5 @@
 use super::turn::{MAX_ALTERNATIVES, MAX_LINE_LENGTH};
+use crate::record::RecordError;
 use crate::world::Refusal;
 
 /// Why a session did not do what was asked. The game is as it was, and goes on.
@@ -25,4 +26,13 @@ pub enum SessionError {
     /// More text than anybody says in one turn.
     #[error("a turn has at most {MAX_ALTERNATIVES} hypotheses of at most {MAX_LINE_LENGTH} characters each")]
     TooLong,
+    /// It could not be recorded, and so it did not happen.
+    #[error(transparent)]
+    Record(#[from] RecordError),
+    /// A record that lacks a game's beginning could not be replayed.
+    #[error("a game can only be recorded from its start, and only once")]
+    AlreadyBegun,
+    /// A recorded game cannot be resumed in this scenario.
+    #[error("the corpus is not the one that this game of {0:?} began with")]
+    OtherCorpus(String),
 }

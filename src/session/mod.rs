@@ -2,9 +2,11 @@
 
 mod error;
 mod inspection;
+mod journal;
 mod settings;
 mod turn;
 
+pub use crate::moves::Beat;
 pub use error::SessionError;
 pub use inspection::Inspection;
 pub use settings::Settings;
@@ -13,27 +15,16 @@ use crate::compile::Compiled;
 use crate::context::Situation;
 use crate::moves::{Action, Move};
 use crate::npc::{self, Decision};
+use crate::record::{Entry, Outcome};
 use crate::search::Memory;
 use crate::stage::Stage;
 use crate::world::World;
-use serde::{Deserialize, Serialize};
+use journal::Journal;
 use std::sync::Arc;
 use turn::Turn;
 
 /// The most moves that others make between two turns of the player's, whatever a scenario's rules ask for.
 pub const MAX_MOVES_PER_TURN: usize = 400;
-
-/// One tick of a game's logical clock. A game is its settings and its beats.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Beat {
-    /// Somebody moved.
-    Move(Move),
-    /// The player let time pass.
-    Wait,
-    /// The NPC's action could not be carried out.
-    Failed(Action),
-}
 
 /// One game.
 #[derive(Debug)]
@@ -44,6 +35,7 @@ pub struct Session {
     beats: Vec<Beat>,
     turn: Option<Turn>,
     memory: Memory,
+    journal: Option<Journal>,
     decision: Decision,
     moves_since_player: usize,
     /// Nobody else had anything to do when last asked, and nothing has happened since.
@@ -60,6 +52,7 @@ impl Session {
             beats: Vec::new(),
             turn: None,
             memory: Memory::default(),
+            journal: None,
             decision: Decision::default(),
             moves_since_player: 0,
             at_rest: false,
@@ -109,7 +102,7 @@ impl Session {
 
     /// Plays all that others do, up to the player's turn.
     pub fn drain(&mut self) -> Result<Vec<Move>, SessionError> {
-        std::iter::from_fn(|| self.step().transpose()).collect()
+        self.atomically(|session| std::iter::from_fn(|| session.step().transpose()).collect())
     }
 
     /// Takes note of a move that has happened, however unknown or out of place.
@@ -181,13 +174,25 @@ impl Session {
         if self.world().has_ended() { Err(SessionError::Over) } else { Ok(()) }
     }
 
-    /// The one way that a game moves on.
     fn advance(&mut self, beat: Beat) -> Result<(), SessionError> {
-        self.apply(beat);
-        if self.world().has_ended() {
-            self.turn = None;
-        }
-        Ok(())
+        self.advance_from(beat, None)
+    }
+
+    /// The one way that a game moves on. `turn` is the one in which the player chose the move.
+    fn advance_from(&mut self, beat: Beat, turn: Option<usize>) -> Result<(), SessionError> {
+        self.atomically(|session| {
+            session.note_beat(&beat, turn);
+            session.apply(beat);
+            if session.world().has_ended() {
+                session.end();
+            }
+            Ok(())
+        })
+    }
+
+    fn end(&mut self) {
+        self.close_turn(Outcome::Interrupted);
+        self.note(|| Entry::Completed);
     }
 
     fn apply(&mut self, beat: Beat) {
@@ -209,15 +214,12 @@ impl Session {
             || matches!(beat, Beat::Move(played) if played.actor == self.compiled.header().player)
     }
 
-    /// There are no snapshots: the game is played again up to the failed action.
     fn take_back(&mut self, action: &Action) {
         let since_player = self.beats.iter().enumerate().rev().take_while(|(_, beat)| !self.is_players_turn(beat));
         let is_it = |beat: &Beat| matches!(beat, Beat::Move(played) if played.action.as_ref() == Some(action));
         let Some((position, _)) = since_player.into_iter().find(|(_, beat)| is_it(beat)) else { return };
         let mut beats = std::mem::take(&mut self.beats);
         let earlier_failures: Vec<_> = beats.drain(position..).filter(|beat| matches!(beat, Beat::Failed(_))).collect();
-        self.stage = Stage::new(self.compiled.material(), self.settings.seed);
-        self.moves_since_player = 0;
-        beats.into_iter().chain(earlier_failures).for_each(|beat| self.apply(beat));
+        self.play_again(beats.into_iter().chain(earlier_failures));
     }
 }

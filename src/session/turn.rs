@@ -4,6 +4,8 @@ use super::{Beat, Session, SessionError};
 use crate::context::{Situation, Verdict};
 use crate::menu::{Menu, Page};
 use crate::moves::{Heard, Move};
+use crate::record::{Entry, Outcome, Speech, TurnRecord};
+use std::time::{Duration, Instant};
 
 /// The most hypotheses in one turn.
 pub(super) const MAX_ALTERNATIVES: usize = 100;
@@ -11,23 +13,53 @@ pub(super) const MAX_ALTERNATIVES: usize = 100;
 pub(super) const MAX_LINE_LENGTH: usize = 2000;
 
 /// An open menu.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Turn {
     menu: Menu,
-    flagged: Vec<usize>,
+    record: TurnRecord,
+    /// Time up to here has been put down to flagging or to choosing.
+    timed_to: Instant,
+}
+
+impl Turn {
+    fn lap(&mut self) -> Duration {
+        let start = std::mem::replace(&mut self.timed_to, Instant::now());
+        self.timed_to - start
+    }
 }
 
 impl Session {
     /// Opens the menu for what was heard, in place of any that is open. The NPC learns nothing of it.
     pub fn hear(&mut self, heard: Heard) -> Result<Page, SessionError> {
+        self.hear_speech(heard, None, None)
+    }
+
+    /// The same, recording how the words were recognised. Give `audio` only if the player has agreed to its keeping.
+    pub fn hear_speech(
+        &mut self,
+        heard: Heard,
+        speech: Option<Speech>,
+        audio: Option<&[f32]>,
+    ) -> Result<Page, SessionError> {
         self.require_running()?;
         let too_long = |text: &String| text.chars().nth(MAX_LINE_LENGTH).is_some();
         if heard.alternatives.len() > MAX_ALTERNATIVES || heard.alternatives.iter().any(too_long) {
             return Err(SessionError::TooLong);
         }
-        let (condition, ranker) = (self.settings.condition, self.settings.ranker);
-        let menu = self.compiled.understanding().menu_with(&heard, condition, ranker, &self.stage, &self.memory);
-        Ok(self.turn.insert(Turn { menu, flagged: Vec::new() }).menu.page())
+        self.atomically(|session| {
+            session.close_turn(Outcome::Superseded);
+            let (condition, ranker, began) = (session.settings.condition, session.settings.ranker, Instant::now());
+            let menu =
+                session.compiled.understanding().menu_with(&heard, condition, ranker, &session.stage, &session.memory);
+            let (page, ranking_time) = (menu.page(), began.elapsed());
+            let record = TurnRecord { heard, speech, sure: page.sure, ranking_time, ..session.next_turn() };
+            if let Some(samples) = audio {
+                session.note(|| Entry::Audio(record.number, samples.to_vec()));
+            }
+            session.turn = Some(Turn { menu, record, timed_to: Instant::now() });
+            session.note_turn();
+            Ok(page)
+        })
     }
 
     /// The open menu.
@@ -37,7 +69,11 @@ impl Session {
 
     /// Turns to the menu's next page.
     pub fn more(&mut self) -> Result<Page, SessionError> {
-        self.open_turn()?.menu.more().ok_or(SessionError::NoMorePages)
+        self.atomically(|session| {
+            let page = session.open_turn()?.menu.more().ok_or(SessionError::NoMorePages)?;
+            session.note_turn();
+            Ok(page)
+        })
     }
 
     /// Turns back a page.
@@ -46,43 +82,91 @@ impl Session {
     }
 
     /// Marks the options that mean what the player meant, in place of any marked before.
+    /// The time since the menu opened, `more`, `begin_flagging` or the last flag counts as flagging, not choosing.
     pub fn flag(&mut self, ranks: &[usize]) -> Result<(), SessionError> {
+        self.atomically(|session| {
+            let turn = session.open_turn()?;
+            if let Some(unseen) = ranks.iter().find(|rank| turn.menu.option(**rank).is_none()) {
+                return Err(SessionError::NoSuchOption(*unseen));
+            }
+            turn.record.flagged = (1..=turn.menu.shown().len()).filter(|rank| ranks.contains(rank)).collect();
+            let lap = turn.lap();
+            turn.record.flag_time += lap;
+            session.note_turn();
+            Ok(())
+        })
+    }
+
+    /// For a screen with a flagging step of its own: the time so far counts as choosing.
+    pub fn begin_flagging(&mut self) -> Result<(), SessionError> {
         let turn = self.open_turn()?;
-        if let Some(unseen) = ranks.iter().find(|rank| turn.menu.option(**rank).is_none()) {
-            return Err(SessionError::NoSuchOption(*unseen));
-        }
-        turn.flagged = (1..=turn.menu.shown().len()).filter(|rank| ranks.contains(rank)).collect();
+        let lap = turn.lap();
+        turn.record.choose_time += lap;
         Ok(())
     }
 
     /// The options marked on the open menu.
     pub fn flagged(&self) -> &[usize] {
-        self.turn.as_ref().map_or(&[], |turn| &turn.flagged)
+        self.turn.as_ref().map_or(&[], |turn| &turn.record.flagged)
     }
 
     /// Plays an option as an ordinary move.
     pub fn choose(&mut self, rank: usize) -> Result<Move, SessionError> {
-        let played = self.open_turn()?.menu.chosen(rank).ok_or(SessionError::NoSuchOption(rank))?;
-        // Text-only has no critics, by definition.
-        if self.settings.condition.uses_context()
-            && let Verdict::Vetoed { reason, .. } = self.stage.judge(&played)
-        {
-            return Err(SessionError::NoLongerFits(reason));
-        }
-        self.turn = None;
-        self.advance(Beat::Move(played.clone()))?;
-        Ok(played)
+        self.atomically(|session| session.play_option(rank, Outcome::Chosen))
     }
 
     /// Plays the first option on the player's behalf, when the menu is sure and they have not stopped it.
     pub fn choose_automatically(&mut self) -> Result<Move, SessionError> {
-        self.choose(1)
+        self.atomically(|session| session.play_option(1, Outcome::Auto))
     }
 
     /// Closes the menu with nothing chosen. With no menu open, does nothing.
     pub fn cancel(&mut self) -> Result<(), SessionError> {
+        self.atomically(|session| {
+            session.close_turn(Outcome::Aborted);
+            Ok(())
+        })
+    }
+
+    fn play_option(&mut self, rank: usize, outcome: Outcome) -> Result<Move, SessionError> {
+        let played = self.open_turn()?.menu.chosen(rank).ok_or(SessionError::NoSuchOption(rank))?;
+        let fits = match self.stage.judge(&played) {
+            // Text-only has no critics, by definition.
+            Verdict::Vetoed { reason, .. } if self.settings.condition.uses_context() => {
+                return Err(SessionError::NoLongerFits(reason));
+            }
+            verdict => verdict == Verdict::Fits,
+        };
+        let record = &mut self.open_turn()?.record;
+        (record.rank, record.plan_failure) = (Some(rank), Some(!fits));
+        let number = record.number;
+        self.close_turn(outcome);
+        self.advance_from(Beat::Move(played.clone()), Some(number))?;
+        Ok(played)
+    }
+
+    pub(super) fn close_turn(&mut self, outcome: Outcome) {
+        if let Some(turn) = &mut self.turn {
+            turn.record.outcome = outcome;
+        }
+        self.note_turn();
         self.turn = None;
-        Ok(())
+    }
+
+    /// Records the open turn as it stands.
+    fn note_turn(&mut self) {
+        let Some(mut turn) = self.turn.take() else { return };
+        let lap = turn.lap();
+        turn.record.choose_time += lap;
+        let Turn { menu, record, .. } = &turn;
+        self.note(|| {
+            Entry::Turn(TurnRecord {
+                options: menu.shown().to_vec(),
+                pages_viewed: menu.pages_viewed(),
+                ..record.clone()
+            })
+        });
+        self.turn = Some(turn);
     }
 
     fn open_turn(&mut self) -> Result<&mut Turn, SessionError> {

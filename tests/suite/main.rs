@@ -4,9 +4,9 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod audio;
-mod eval;
 mod audit;
 mod dinners;
+mod eval;
 mod listener;
 mod models;
 mod simulation;
