@@ -7,6 +7,9 @@ Both get the same weights, WAV files and thread count, and take turns clip by cl
 Needs faster-whisper, safetensors and soundfile, and `tableside models get whisper-base`. Prints one JSON object.
 """
 
+# The peer is installed only to run this, and has no type information.
+# mypy: disable-error-code="import-not-found, import-untyped"
+
 import argparse
 import csv
 import json
@@ -22,9 +25,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-import soundfile  # type: ignore[import-untyped]
-from ctranslate2.specs import WhisperSpec  # type: ignore[import-untyped]
-from faster_whisper import WhisperModel  # type: ignore[import-untyped]
+import soundfile
+from ctranslate2.specs import WhisperSpec
+from faster_whisper import WhisperModel
 from safetensors.numpy import load_file
 
 
@@ -103,7 +106,9 @@ def race(engines: dict[str, Callable[[Path], str]], clips: list[Path]) -> dict[s
             began = time.perf_counter()
             engine(clip)
             times[name].append(1000 * (time.perf_counter() - began))
-    return {name: {"ms_median": round(statistics.median(times[name]), 1), "example": examples[name]} for name in engines}
+    return {
+        name: {"ms_median": round(statistics.median(times[name]), 1), "example": examples[name]} for name in engines
+    }
 
 
 def main() -> None:

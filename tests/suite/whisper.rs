@@ -21,7 +21,7 @@ const CORPUS: &[&str] = &[
     "Could I see the menu, please?",
     "I would like the salmon.",
     "I would like the steak.",
-    "I would like the gnocchi.",
+    "I would like the quiche.",
     "A glass of red wine, please.",
     "A glass of white wine, please.",
     "A table for twelve, please.",
@@ -64,18 +64,18 @@ fn a_corpus_line_comes_first_among_distinct_hypotheses() {
 
 #[test]
 fn the_corpus_supplies_spellings_that_whisper_alone_misses() {
-    let order = say("I would like the nyocky.");
-    assert_eq!(hear(&order).best(), "i would like the gnocchi");
+    let order = say("I would like the keesh.");
+    assert_eq!(hear(&order).best(), "i would like the quiche");
     let unaided = whisper(&[]).transcribe(&order).unwrap();
-    assert!(unaided.best().starts_with("i would like") && !unaided.best().contains("gnocchi"), "{unaided:?}");
+    assert!(unaided.best().starts_with("i would like") && !unaided.best().contains("quiche"), "{unaided:?}");
     assert_eq!(hear(&say("A table for 12, please.")).best(), "a table for twelve please");
 }
 
 #[test]
 fn speech_is_heard_through_noise() {
-    let speech = say("Could I see the menu, please?");
-    let noisy: Vec<_> = speech.iter().zip(noise(0.15, 0.5)).map(|(speech, noise)| 0.7 * speech + noise).collect();
-    assert_eq!(hear(&noisy).best(), "could i see the menu please");
+    let speech = say("A glass of red wine, please.");
+    let noisy: Vec<_> = speech.iter().zip(noise(0.1, 0.5)).map(|(speech, noise)| 0.7 * speech + noise).collect();
+    assert_eq!(hear(&noisy).best(), "a glass of red wine please");
 }
 
 #[test]

@@ -14,6 +14,10 @@ use crate::speech::Sentence;
 const MEMORY: usize = 3;
 /// The share of a once-seen n-gram's count that Kneser-Ney smoothing gives to unseen ones.
 const DISCOUNT: f32 = 0.75;
+/// The log-probability of a particular word, given that it is new to the corpus and fits the sound.
+const SHARE_OF_NEW_WORD: f32 = -5.5;
+/// However sure a corpus is of its words, any other stays possible.
+const LOWEST_FLOOR: f32 = -15.0;
 
 /// A word's number.
 pub type Word = u32;
@@ -52,6 +56,10 @@ pub struct LanguageModel {
     /// The number words, by their digits.
     numbers: FxHashMap<Vec<u8>, Word>,
     contexts: FxHashMap<History, Followers>,
+    /// How often each word is used, by weight.
+    uses: Vec<f32>,
+    /// The log-probability of any one word that the corpus lacks.
+    floor: f32,
     /// Each distinct sentence with its weight.
     sentences: Vec<(Vec<Word>, f32)>,
 }
@@ -74,12 +82,19 @@ impl LanguageModel {
             .filter(|(words, _)| !words.is_empty())
             .collect();
 
+        let mut uses = vec![0.0; words.len()];
+        for (words, weight) in &sentences {
+            words.iter().for_each(|&word| uses[word as usize] += weight);
+        }
+
         let english = text2num::Language::english();
         let digits = |(text, word)| Some((text2num::text2digits(text, &english).ok()?.into_bytes(), word));
         Self {
             numbers: words.iter().copied().zip(0..).skip(1).filter_map(digits).collect(),
             words: words.into_iter().map(String::from).collect(),
             contexts: count(&sentences),
+            floor: floor(&uses),
+            uses,
             sentences,
         }
     }
@@ -87,6 +102,11 @@ impl LanguageModel {
     /// Every word, by its number.
     pub fn words(&self) -> &[String] {
         &self.words
+    }
+
+    /// How often each word is used, by its number.
+    pub fn uses(&self) -> &[f32] {
+        &self.uses
     }
 
     /// The sentences with their weights.
@@ -110,8 +130,12 @@ impl LanguageModel {
         }
     }
 
-    /// The probability that the next word is one of `words`.
-    pub fn probability(&self, history: &History, words: Range<Word>) -> f32 {
+    /// The log-probability that the next word is one of `words`, never less than that of a word the corpus lacks.
+    pub fn log_probability(&self, history: &History, words: Range<Word>) -> f32 {
+        self.probability(history, words).ln().max(self.floor)
+    }
+
+    fn probability(&self, history: &History, words: Range<Word>) -> f32 {
         if words.is_empty() {
             return 0.0;
         }
@@ -138,6 +162,13 @@ fn shortened(history: &History, length: usize) -> History {
 fn split(text: &str) -> impl Iterator<Item = &str> {
     let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
     words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty())
+}
+
+/// Good and Turing's estimate: new words come as often as words used only once did. So a corpus that has used all its
+/// words many times is trusted more than one that keeps finding new ones, and an empty one has no say.
+fn floor(uses: &[f32]) -> f32 {
+    let (once, all) = (uses.iter().filter(|&&uses| uses <= 1.0).sum::<f32>(), uses.iter().sum::<f32>());
+    if all == 0.0 { 0.0 } else { (((once + 1.0) / (all + 1.0)).ln() + SHARE_OF_NEW_WORD).max(LOWEST_FLOOR) }
 }
 
 fn count(sentences: &[(Vec<Word>, f32)]) -> FxHashMap<History, Followers> {
@@ -199,6 +230,16 @@ mod tests {
         assert!(chance("gat") > 2.0 * chance("gar"));
         assert!((chance("ga") - chance("gat") - chance("gar")).abs() < 1e-6);
         assert_eq!(chance("gu"), 0.0);
+    }
+
+    #[test]
+    fn a_new_word_is_less_likely_in_a_corpus_that_repeats_itself() {
+        let new_word = |weight| {
+            LanguageModel::new(&[Sentence { text: "open the gate".into(), weight }]).log_probability(&opening(), 0..0)
+        };
+        assert!(new_word(100.0) < new_word(1.0) - 5.0);
+        assert_eq!(new_word(1e30), LOWEST_FLOOR);
+        assert_eq!(new_word(0.0), 0.0);
     }
 
     #[test]

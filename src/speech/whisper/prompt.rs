@@ -15,12 +15,8 @@ const OVERHEAD: f32 = 20.0;
 pub fn choose(model: &LanguageModel, count: usize) -> Vec<Vec<String>> {
     let spelling = |word: &Word| model.words()[*word as usize].as_str();
     let length = |words: &[Word]| words.iter().map(|word| spelling(word).len() + 1).sum::<usize>();
-    let mut uses = vec![0.0; model.words().len()];
-    for (words, weight) in model.sentences() {
-        words.iter().for_each(|&word| uses[word as usize] += weight);
-    }
     let mut worth: Vec<f32> =
-        uses.iter().zip(model.words()).map(|(uses, word)| uses.ln_1p() * word.len().pow(2) as f32).collect();
+        model.uses().iter().zip(model.words()).map(|(uses, word)| uses.ln_1p() * word.len().pow(2) as f32).collect();
     let mut lines: Vec<(&[Word], usize)> =
         model.sentences().iter().map(|line| (&line.0[..], length(&line.0))).collect();
 

@@ -6,8 +6,9 @@ use super::network::{Decoder, Decoding, Trail, greatest};
 use super::vocabulary::{Token, Vocabulary};
 use super::wording::Wording;
 
-/// The weight of the corpus's score beside Whisper's log-probability.
-const SEARCH_WEIGHT: f32 = 0.55;
+/// The weight of the corpus's score beside Whisper's log-probability. It is less than in the verdict, which also
+/// offsets the corpus's liking for short sentences.
+const SEARCH_WEIGHT: f32 = 0.6;
 /// How many hypotheses the corpus guides.
 const GUIDED: usize = 6;
 /// Hypotheses this far below the best, in log-probability, are dropped.

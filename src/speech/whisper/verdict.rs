@@ -5,12 +5,10 @@ use crate::moves::Heard;
 
 /// The most hypotheses reported.
 const ALTERNATIVES: usize = 5;
-/// The weight of the corpus's score, which can be greater than in the search now that its faults are offset.
-const CORPUS_WEIGHT: f32 = 0.8;
 /// The corpus can count this much against a hypothesis and no more, since people also say other things.
 const OFF_TOPIC: f32 = 16.0;
 /// How much of Whisper's expectation is taken back out, so that it gains less from common words and from its prompt.
-const EXPECTATION_WEIGHT: f32 = 0.3;
+const EXPECTATION_WEIGHT: f32 = 0.25;
 /// The weight of the squared gap to the clearest hypothesis. Whisper rates even a wholly wrong sentence only some
 /// ten below the right one, so a wide gap has to count for more than its width.
 const GAP_WEIGHT: f32 = 0.15;
@@ -36,7 +34,7 @@ pub fn judge(findings: &Findings) -> Heard {
     }
     let gap = |hypothesis: &Hypothesis| clearest.sound - hypothesis.sound;
     let score = |hypothesis: &Hypothesis| {
-        let corpus = (CORPUS_WEIGHT * hypothesis.wording.score()).max(-OFF_TOPIC);
+        let corpus = hypothesis.wording.score().max(-OFF_TOPIC);
         hypothesis.sound - GAP_WEIGHT * gap(hypothesis).powi(2) - EXPECTATION_WEIGHT * hypothesis.expectation + corpus
     };
     let mut ranked: Vec<_> = findings.hypotheses.iter().collect();

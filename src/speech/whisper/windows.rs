@@ -1,9 +1,10 @@
-//! Cuts audio that is too long for Whisper into windows, and joins what they said.
+//! Cuts audio that is too long to hear at once into windows, and joins what they said.
 
-use super::network::WINDOW;
 use crate::moves::Heard;
 use crate::speech::SAMPLE_RATE;
 
+/// The longest window, in samples. Whisper takes twice this, but then tends to skip whole sentences.
+const WINDOW: usize = 15 * SAMPLE_RATE as usize;
 /// The length of the pause looked for, in samples.
 const PAUSE: usize = SAMPLE_RATE as usize / 5;
 
@@ -40,7 +41,7 @@ mod tests {
     #[test]
     fn long_audio_is_cut_in_a_pause_and_none_is_lost() {
         let mut samples = vec![0.5; 2 * WINDOW];
-        let pause = 400_000..408_000;
+        let pause = 200_000..208_000;
         samples[pause.clone()].fill(0.0);
         let windows = split(&samples);
         assert!(pause.contains(&windows[0].len()));

@@ -3,9 +3,7 @@
 use super::language_model::{BOUNDARY, History, LanguageModel, UNKNOWN, Word, advanced, opening};
 
 /// Added to each word's log-probability, up to nought, so that expected words cost nothing but never earn their place.
-const WORD_BONUS: f32 = 2.0;
-/// The least log-probability of a word, so that any word stays possible.
-const FLOOR: f32 = -9.0;
+const WORD_BONUS: f32 = 3.0;
 
 /// Finished words and the beginning of the next.
 #[derive(Clone)]
@@ -53,7 +51,7 @@ impl Wording {
         }
         next.score = next.settled;
         if let beginning @ [_, ..] = &next.text[next.word_start..] {
-            next.score += reward(model.probability(&next.history, model.words_beginning(beginning)));
+            next.score += reward(model.log_probability(&next.history, model.words_beginning(beginning)));
         }
         next
     }
@@ -82,11 +80,11 @@ impl Wording {
     }
 
     fn settle(&mut self, word: Word, model: &LanguageModel) {
-        self.settled += reward(model.probability(&self.history, word..word.saturating_add(1)));
+        self.settled += reward(model.log_probability(&self.history, word..word.saturating_add(1)));
         self.history = advanced(&self.history, word);
     }
 }
 
-fn reward(probability: f32) -> f32 {
-    (probability.ln().max(FLOOR) + WORD_BONUS).min(0.0)
+fn reward(log_probability: f32) -> f32 {
+    (log_probability + WORD_BONUS).min(0.0)
 }

@@ -16,8 +16,6 @@ use super::{linear::Linear, simd::add};
 const POSITIONS: usize = 1500;
 /// Spectrogram frames to a position.
 const STRIDE: usize = 2;
-/// The most samples that can be encoded at once.
-pub const WINDOW: usize = POSITIONS * STRIDE * HOP;
 /// Silent positions computed in full after the audio.
 const TAIL: usize = 64;
 /// How many positions stand in for the remaining silence.
@@ -61,7 +59,7 @@ impl Encoder {
         })
     }
 
-    /// Encodes up to [`WINDOW`] samples.
+    /// Encodes up to 30 seconds.
     pub fn encode(&self, samples: &[f32]) -> Result<Encoded, Fault> {
         let width = self.positions.len() / POSITIONS;
         let computed = (samples.len().div_ceil(STRIDE * HOP) + TAIL).min(POSITIONS);

@@ -9,5 +9,5 @@ mod simd;
 
 pub use attention::HEAD;
 pub use decoder::{Decoder, Decoding, Trail};
-pub use encoder::{Encoder, WINDOW};
+pub use encoder::Encoder;
 pub use simd::greatest;
