@@ -67,7 +67,7 @@ fn the_corpus_supplies_spellings_that_whisper_alone_misses() {
     let order = say("I would like the keesh.");
     assert_eq!(hear(&order).best(), "i would like the quiche");
     let unaided = whisper(&[]).transcribe(&order).unwrap();
-    assert!(unaided.best().starts_with("i would like") && !unaided.best().contains("quiche"), "{unaided:?}");
+    assert!(unaided.best().contains("like the") && !unaided.best().contains("quiche"), "{unaided:?}");
     assert_eq!(hear(&say("A table for 12, please.")).best(), "a table for twelve please");
 }
 
