@@ -6,6 +6,7 @@ mod equipment;
 mod game;
 mod play;
 mod preferences;
+mod results;
 mod room;
 mod settings;
 mod setup;
@@ -21,6 +22,7 @@ pub use equipment::{Dialog, Equipment, Home};
 pub use game::{Exit, Game, GameOptions};
 pub use play::{Launch, Play};
 pub use preferences::{Look, Preferences, PreferencesError};
+pub use results::Results;
 pub use sound::Sound;
 
 use eframe::egui;

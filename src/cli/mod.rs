@@ -8,6 +8,7 @@ mod export;
 mod models;
 #[cfg(feature = "window")]
 mod play;
+mod report;
 mod serve;
 mod simulate;
 
@@ -45,6 +46,8 @@ enum Command {
     Simulate(simulate::Args),
     /// Write recorded games as tidy tables, in CSV and JSON Lines
     Export(export::Args),
+    /// Give the paper's results for recorded games, with intervals, tests and plots
+    Report(report::Args),
     /// List or clear the past choices that sway the menus
     Choices(choices::Args),
     /// Install speech models, libvosk and the NPC's voice
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Export(args) => export::run(args),
+        Command::Report(args) => report::run(args),
         Command::Choices(args) => choices::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),

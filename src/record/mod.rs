@@ -6,6 +6,8 @@ mod error;
 mod file;
 mod recording;
 mod sessions;
+#[cfg(test)]
+mod tests;
 mod turns;
 
 pub use choices::PastChoice;

@@ -3,12 +3,15 @@
 // Helpers outside `#[test]` functions fail by panicking too.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod analysis;
 mod audio;
 mod audit;
 mod dinners;
+mod durability;
 mod eval;
 mod listener;
 mod models;
+mod recording;
 mod simulation;
 mod support;
 mod voice;

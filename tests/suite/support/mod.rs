@@ -1,5 +1,6 @@
 //! What several tests share.
 
+pub mod desk;
 pub mod microphone;
 pub mod models;
 pub mod speech;
