@@ -18,6 +18,7 @@ fn hash_sources(path: &std::path::Path, hasher: &mut impl std::hash::Hasher) -> 
 fn main() -> io::Result<()> {
     // The built-in scenario is embedded by a macro that cannot say what it depends on.
     println!("cargo::rerun-if-changed=corpus");
+    println!("cargo::rerun-if-changed=assets");
     println!("cargo::rerun-if-changed=src");
     let mut hasher = std::hash::DefaultHasher::new();
     hash_sources("src".as_ref(), &mut hasher)?;

@@ -72,7 +72,9 @@ impl Play {
             }
 
             Err(mpsc::TryRecvError::Disconnected) => return ctx.send_viewport_cmd(egui::ViewportCommand::Close),
-            Err(mpsc::TryRecvError::Empty) => return ctx.request_repaint_after_secs(0.1),
+            Err(mpsc::TryRecvError::Empty) => {
+                return ctx.request_repaint_after_secs(if ctx.time() < 2.0 { 0.05 } else { 0.5 });
+            }
         };
     }
 

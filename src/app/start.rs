@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, mut readiness: Readiness, notice: Option<&str>, equipme
         let fitted = room.fit(space);
         let filling = fitted.scale_from_center((space.size() / fitted.size()).max_elem());
         room.paint(ui, filling, world, header, &equipment.art);
-        ui.painter().rect_filled(space, 0, palette.ground.gamma_multiply(0.45));
+        ui.painter().rect_filled(space, 0, super::art::INK.gamma_multiply(0.35));
     }
     let area = egui::Area::new(Id::unique("start")).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
     let contents = |ui: &mut Ui| {

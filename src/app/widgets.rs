@@ -30,7 +30,7 @@ pub fn focus_ring(ui: &Ui, response: &Response, radius: f32) {
 
 /// Gives a control the keyboard if nothing has it.
 pub fn focus_by_default(ui: &Ui, response: &Response) {
-    if ui.memory(|memory| memory.focused().is_none()) {
+    if response.enabled() && ui.memory(|memory| memory.focused().is_none()) {
         response.request_focus();
     }
 }

@@ -1,12 +1,14 @@
 //! `tableside play`: opens the game.
 
 use crate::app::{self, Home, Launch, Play};
-use crate::compile::Compiled;
+use crate::compile::{CompileError, Compiled};
 use crate::menu::{Condition, Ranker};
 use crate::scenario::Sources;
 use crate::session::Settings;
 use crate::speech::Engine;
-use std::{path::PathBuf, sync::mpsc, thread};
+use std::process::{self, Command, Stdio};
+use std::sync::{Arc, mpsc};
+use std::{env, io, path::PathBuf, thread};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,14 +30,25 @@ pub struct Args {
     /// Makes the first game repeatable [default: at random]
     #[arg(long)]
     seed: Option<u64>,
+    /// Put the scenario in the cache, and stop early if standard input closes
+    #[arg(long, hide = true)]
+    compile_only: bool,
 }
 
 pub fn run(args: Args) -> super::Outcome {
-    let Args { scenario, condition, ranker, engine, participant, seed } = args;
+    let Args { scenario, condition, ranker, engine, participant, seed, compile_only } = args;
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let sources = Sources::open(scenario.as_deref())?;
+    if compile_only {
+        thread::spawn(|| {
+            let _ = io::copy(&mut io::stdin(), &mut io::sink());
+            process::exit(1)
+        });
+        return Ok(Compiled::load(&sources).map(drop)?);
+    }
+    let folder = scenario;
     let ((ready, scenario), (failed, failure)) = (mpsc::channel(), mpsc::channel());
-    thread::spawn(move || match Compiled::load(&sources) {
+    thread::spawn(move || match load(&sources, folder) {
         Ok(compiled) => drop(ready.send(compiled)),
         Err(error) => drop(failed.send(error)),
     });
@@ -48,4 +61,21 @@ pub fn run(args: Args) -> super::Outcome {
     };
     app::open("Tableside", |ctx| Play::new(ctx, launch))?;
     failure.try_recv().map_or(Ok(()), |error| Err(error.into()))
+}
+
+/// Training takes more memory than a game does, and the allocator would keep it, so another process fills the cache.
+fn load(sources: &Sources, folder: Option<PathBuf>) -> Result<Arc<Compiled>, CompileError> {
+    if let Some(compiled) = Compiled::cached(sources) {
+        return Ok(compiled);
+    }
+    let compile = || {
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["play", "--compile-only", "--"]).args(folder).stdin(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let _open_while_this_process_lives = child.stdin.take();
+        child.wait()
+    };
+    // Whatever went wrong there is met again here, and reported.
+    let _ = compile();
+    Compiled::load(sources)
 }

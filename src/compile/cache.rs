@@ -11,6 +11,10 @@ use std::{cmp::Reverse, fs};
 const KEPT: usize = 12;
 const CHECKSUM_BYTES: usize = 32;
 
+pub(super) fn folder() -> PathBuf {
+    crate::folders::cache().join("scenarios")
+}
+
 fn path(folder: &Path, hash: &str) -> PathBuf {
     folder.join(format!("{hash}-{}.bin", env!("TABLESIDE_BUILD")))
 }

@@ -50,22 +50,27 @@ impl Compiled {
         Self::load(&Sources::open(folder)?)
     }
 
+    /// A scenario from the user's cache, if it is there.
+    pub fn cached(sources: &Sources) -> Option<Arc<Self>> {
+        let hash = sources.hash();
+        let (header, index, mut understanding) =
+            cache::read::<(Header, EventLogIndex, Understanding)>(&cache::folder(), &cache_name(&hash))?;
+understanding.restore_encoder(encoder::load);
+        let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
+        let library = Arc::clone(understanding.library());
+        let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
+        Some(Arc::new(Self { material, understanding, hash }))
+    }
+
     /// A scenario from the user's cache, compiled and put there first if need be.
     pub fn load(sources: &Sources) -> Result<Arc<Self>, CompileError> {
-        let (hash, folder) = (sources.hash(), crate::folders::cache().join("scenarios"));
-        let name = format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" });
-        if let Some((header, index, mut understanding)) =
-            cache::read::<(Header, EventLogIndex, Understanding)>(&folder, &name)
-        {
-            understanding.restore_encoder(encoder::load);
-            let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
-            let library = Arc::clone(understanding.library());
-            let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
-            return Ok(Arc::new(Self { material, understanding, hash }));
+        if let Some(compiled) = Self::cached(sources) {
+            return Ok(compiled);
         }
+        let name = cache_name(&sources.hash());
         let compiled = Self::new(sources)?;
         // A cache that cannot be written costs only time.
-        let _ = cache::write(&folder, &name, &(compiled.header(), &compiled.material.index, &compiled.understanding));
+        let _ = cache::write(&cache::folder(), &name, &(compiled.header(), &compiled.material.index, &compiled.understanding));
         Ok(compiled)
     }
 
@@ -110,6 +115,10 @@ impl Compiled {
     pub fn sentences(&self) -> Vec<Sentence> {
         self.material.library.sentences()
     }
+}
+
+fn cache_name(hash: &str) -> String {
+format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" })
 }
 
 /// Reads a scenario with its world, and adds their faults to `faults`.

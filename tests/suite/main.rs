@@ -17,3 +17,4 @@ mod support;
 mod voice;
 mod vosk;
 mod whisper;
+mod window;

@@ -87,7 +87,7 @@ impl Game {
         let (compiled, world) = (session.compiled().clone(), session.world());
         Self {
             room: world.rules().is_physical().then(|| Room::new(world, compiled.header(), &equipment.art)),
-            offers: actions::offers(session.actions(), world),
+            offers: actions::offers(&session),
             shown: session.history().len(),
             session,
             compiled,
@@ -140,7 +140,9 @@ impl Game {
 
     /// Takes the keys and the microphone.
     fn listen(&mut self, ui: &Ui, equipment: &mut Equipment) {
-        let is_typing = self.talk_bar.has_focus || matches!(self.overlay, Some(Overlay::Actions(_)));
+        let is_typing = self.talk_bar.has_focus
+            || matches!(self.overlay, Some(Overlay::Actions(_)))
+            || egui::Popup::is_any_open(ui.ctx());
         let can_hear = equipment.sound.recogniser != Recogniser::Absent && self.is_running();
         let space = can_hear && !is_typing && talk_button::take_space(ui);
         equipment.sound.hold(can_hear && (space || self.talk_bar.pressed));
@@ -153,6 +155,8 @@ impl Game {
         }
         if equipment.sound.activity() != Activity::Idle {
             self.auto_select_at = None;
+            // A row of verbs would keep the keyboard from the menu that is coming.
+            self.overlay.take_if(|overlay| matches!(overlay, Overlay::Verbs(..)));
         }
         if self.auto_select_at.take_if(|due| *due <= ui.ctx().time()).is_some() {
             let chosen = self.session.choose_automatically().map(drop);
@@ -182,7 +186,7 @@ impl Game {
     fn request(&mut self, ctx: &egui::Context, intent: Intent, equipment: &Equipment) {
         let outcome = self.carry_out(ctx, intent, equipment);
         self.report(outcome);
-        self.pace.occupy(ctx.time());
+        self.pace.hold(ctx.time());
         ctx.request_repaint();
     }
 
@@ -234,15 +238,12 @@ impl Game {
     fn advance(&mut self, ctx: &egui::Context, sound: &Sound, covered: bool) {
         self.present(ctx, sound);
         let now = ctx.time();
-        let choosing =
-            self.session.menu().is_some() || matches!(self.overlay, Some(Overlay::Verbs(..) | Overlay::Actions(_)));
+        let choosing = self.session.menu().is_some() || self.overlay.is_some();
         let talking = sound.activity() != Activity::Idle || self.talk_bar.is_composing() || sound.is_speaking();
         if covered || self.finished || talking || choosing || self.room.as_ref().is_some_and(Room::is_moving) {
             return self.pace.hold(now);
         }
-        if self.overlay.is_some() {
-            self.pace.occupy(now);
-        }
+
         match self.pace.cue(now) {
             Cue::Step => match self.session.step() {
                 Ok(Some(_)) => {}
@@ -281,7 +282,7 @@ impl Game {
             self.room.iter_mut().for_each(|room| room.voice(played, by_player, now));
         }
         if !new.is_empty() {
-            self.offers = actions::offers(self.session.actions(), self.session.world());
+            self.offers = actions::offers(&self.session);
         }
         self.room.iter_mut().for_each(|room| room.follow(ctx, self.session.world()));
     }

@@ -49,11 +49,6 @@ impl Pace {
         (self.next_move, self.last_activity) = (self.next_move.max(now + 0.2), now);
     }
 
-    /// The player is occupied, though the others may carry on.
-    pub fn occupy(&mut self, now: f64) {
-        self.last_activity = now;
-    }
-
     /// The session has no move to make.
     pub fn drain(&mut self) {
         self.drained = true;

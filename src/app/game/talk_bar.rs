@@ -35,17 +35,20 @@ impl TalkBar {
             if absent && button.clicked() {
                 equipment.dialog = Some(Dialog::Setup);
             }
+            let id = Id::unique("line");
+            // Before the box is shown, so that it gets the letters that came with the key.
+            if std::mem::take(&mut self.wants_focus) {
+                ui.memory_mut(|memory| memory.request_focus(id));
+            }
             // Enter on an empty box keeps the keyboard there.
-            let field = widgets::text_box(&mut self.draft, "Type what you want to say").id(Id::unique("line"));
+            let field = widgets::text_box(&mut self.draft, "Type what you want to say").id(id);
             let field =
                 ui.add(field.return_key(None::<egui::KeyboardShortcut>)).accessible_name("What you want to say");
             if field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.draft.trim().is_empty() {
                 intent = Some(Intent::Type(std::mem::take(&mut self.draft).trim().to_owned()));
                 field.surrender_focus();
             }
-            if std::mem::take(&mut self.wants_focus) {
-                field.request_focus();
-            }
+
             self.has_focus = ui.memory(|memory| memory.has_focus(field.id));
         });
         let sound = &equipment.sound;

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, history: &[Move], world: &World, header: &Header, art: 
             if let Some(action) = &played.action {
                 speaker = None;
                 ui.vertical_centered(|ui| {
-                    widgets::aside(ui, format!("{who} · {}", world.label(action).to_lowercase()))
+                    widgets::aside(ui, format!("{who} · {}", words::deed(action, world, header).to_lowercase()))
                 });
             }
         }

@@ -3,6 +3,7 @@
 pub mod desk;
 pub mod microphone;
 pub mod models;
+pub mod screen;
 pub mod speech;
 
 use std::{
