@@ -1,6 +1,7 @@
 //! What every screen of a window shares: art, sound, preferences and their dialogs.
 
 use super::art::{Art, ArtError};
+use super::past_choices::PastChoices;
 use super::preferences::{Look, Preferences};
 use super::{settings, setup::Setup, sound::Sound, theme, words::sentence};
 use crate::speech::{Engine, models::Store};
@@ -33,6 +34,8 @@ pub enum Dialog {
     Settings,
     /// Speech models and the microphone test.
     Setup,
+    /// What the menu has learned from the player.
+    PastChoices,
 }
 
 /// Make one for a window, and call [`update`](Self::update) at the start of each frame.
@@ -46,6 +49,8 @@ pub struct Equipment {
     pub(super) art: Art,
     /// Why the settings could not be read or saved.
     pub(super) trouble: Option<String>,
+    /// Absent where nothing is learned from the player.
+    pub(super) past_choices: Option<PastChoices>,
     saved: Preferences,
     file: PathBuf,
     setup: Setup,
@@ -62,7 +67,17 @@ impl Equipment {
         let preferences = loaded.unwrap_or(Preferences { welcomed: true, ..Preferences::default() });
         let sound = Sound::new(ctx, home.models, engine, &preferences);
         let (art, setup, saved) = (Art::built_in()?, Setup::new(&sound), preferences.clone());
-        Ok(Self { sound, preferences, dialog: None, art, trouble, saved, file: home.settings, setup })
+        Ok(Self {
+            sound,
+            preferences,
+            dialog: None,
+            art,
+            trouble,
+            past_choices: None,
+            saved,
+            file: home.settings,
+            setup,
+        })
     }
 
     /// Takes in sound, shows the open dialog, and applies and saves the settings.
@@ -71,7 +86,12 @@ impl Equipment {
         self.setup.update(&mut self.sound);
         let before = self.dialog;
         match self.dialog {
-            Some(Dialog::Settings) => self.dialog = settings::show(ui, &mut self.sound, &mut self.preferences),
+            Some(Dialog::Settings) => {
+                self.dialog = settings::show(ui, &mut self.sound, &mut self.preferences, self.past_choices.is_some())
+            }
+            Some(Dialog::PastChoices) if self.past_choices.as_mut().is_none_or(|card| card.show(ui)) => {
+                self.dialog = Some(Dialog::Settings)
+            }
             Some(Dialog::Setup) if self.setup.show(ui, &self.art, &mut self.sound, &mut self.preferences) => {
                 (self.dialog, self.preferences.welcomed) = (None, true);
             }
@@ -80,6 +100,7 @@ impl Equipment {
         if before != self.dialog {
             // The key that closed a card is not also meant for the screen behind it.
             ui.input_mut(|input| input.events.clear());
+            ui.ctx().request_repaint();
         }
         for (key, change) in [(Key::Plus, 0.1), (Key::Equals, 0.1), (Key::Minus, -0.1)] {
             if ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)) {

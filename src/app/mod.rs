@@ -4,6 +4,7 @@ mod art;
 mod download;
 mod equipment;
 mod game;
+mod past_choices;
 mod play;
 mod preferences;
 mod results;

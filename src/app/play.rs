@@ -6,6 +6,8 @@ use super::start::{self, Readiness};
 use super::{WindowError, room::Room, sound::Recogniser};
 use crate::compile::Compiled;
 
+use super::{past_choices::PastChoices, words::sentence};
+use crate::record::{DataFile, Origin};
 use crate::session::{Session, Settings};
 use crate::speech::Engine;
 use crate::world::World;
@@ -22,6 +24,8 @@ pub struct Launch {
     /// The recogniser.
     pub engine: Engine,
 
+    /// Where games are recorded.
+    pub data: DataFile,
     /// The player's settings and models.
     pub home: Home,
 }
@@ -38,6 +42,7 @@ pub struct Play {
     scenario: Scenario,
     settings: Settings,
 
+    data: DataFile,
     game: Option<Game>,
     /// Why a game could not be started.
     notice: Option<String>,
@@ -46,13 +51,13 @@ pub struct Play {
 impl Play {
     /// The start screen, under the card that sets up speech if this is the first run.
     pub fn new(ctx: &egui::Context, launch: Launch) -> Result<Self, WindowError> {
-        let Launch { scenario, settings, engine, home } = launch;
+        let Launch { scenario, settings, engine, data, home } = launch;
 
         let mut equipment = Equipment::new(ctx, home, engine)?;
         if !equipment.preferences.welcomed && equipment.sound.recogniser == Recogniser::Absent {
             equipment.dialog = Some(Dialog::Setup);
         }
-        Ok(Self { equipment, scenario: Scenario::Compiling(scenario), settings, game: None, notice: None })
+        Ok(Self { equipment, scenario: Scenario::Compiling(scenario), settings, data, game: None, notice: None })
     }
 
     /// The game on screen, if one has been started.
@@ -65,6 +70,7 @@ impl Play {
         self.scenario = match receiver.try_recv() {
             Ok(compiled) => {
                 self.equipment.sound.prepare(compiled.clone());
+                self.equipment.past_choices = Some(PastChoices::new(self.data.clone(), compiled.header().name.clone()));
                 let world = World::new(compiled.material().rules.clone());
                 let room =
                     world.rules().is_physical().then(|| Room::new(&world, compiled.header(), &self.equipment.art));
@@ -80,9 +86,10 @@ impl Play {
 
     fn begin(&mut self) {
         let Scenario::Ready(compiled, ..) = &self.scenario else { return };
-        let session = Session::new(compiled.clone(), self.settings.clone());
+        let mut session = Session::new(compiled.clone(), self.settings.clone());
+        self.notice = session.record_to(&self.data, Origin::default()).err().as_ref().map(sentence);
         self.settings.seed = self.settings.seed.wrapping_add(1);
-        self.game = Some(Game::new(session, GameOptions::default(), &self.equipment));
+        self.game = self.notice.is_none().then(|| Game::new(session, GameOptions::default(), &self.equipment));
     }
 }
 

@@ -7,7 +7,7 @@ use crate::speech::listener::Mode;
 use eframe::egui::Ui;
 
 /// Shows the card, and says which dialog is open afterwards.
-pub fn show(ui: &Ui, sound: &mut Sound, chosen: &mut Preferences) -> Option<Dialog> {
+pub fn show(ui: &Ui, sound: &mut Sound, chosen: &mut Preferences, learns: bool) -> Option<Dialog> {
     let mut next = Dialog::Settings;
     let closed = widgets::dialog(ui, "Settings", "Done", |ui| {
         section(ui, "Theme", |ui| {
@@ -42,6 +42,9 @@ pub fn show(ui: &Ui, sound: &mut Sound, chosen: &mut Preferences) -> Option<Dial
         }
         ui.checkbox(&mut chosen.auto_select, "Skip the menu when the meaning is sure");
         widgets::aside(ui, "The first option is said after a moment, unless you press Esc.");
+        if learns && ui.button("Review past choices").clicked() {
+            next = Dialog::PastChoices;
+        }
     });
     (!closed).then_some(next)
 }

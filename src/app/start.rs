@@ -55,7 +55,10 @@ fn introduction(ui: &mut Ui, readiness: &Readiness, equipment: &Equipment) {
     ui.add_space(8.0);
     let (header, world) = match readiness {
         Readiness::Loading => {
-            return drop(ui.label("Getting the scenario ready. The first time takes a little longer."));
+            // Not a spinner, whose frames would take time from the work.
+            let dots = ".".repeat(1 + (ui.ctx().time() * 2.0) as usize % 3);
+            ui.label(format!("Learning the scenario{dots}"));
+            return drop(widgets::aside(ui, "This is slow only the first time."));
         }
 
         Readiness::Ready { header, world, .. } => (header, world),

@@ -3,6 +3,7 @@
 use crate::app::{self, Home, Launch, Play};
 use crate::compile::{CompileError, Compiled};
 use crate::menu::{Condition, Ranker};
+use crate::record::DataFile;
 use crate::scenario::Sources;
 use crate::session::Settings;
 use crate::speech::Engine;
@@ -15,6 +16,9 @@ pub struct Args {
     /// The scenario's folder [default: the built-in one]
     scenario: Option<PathBuf>,
 
+    /// The file to record to [default: one in your data folder]
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
     /// What the menu may draw on
     #[arg(long, value_enum, default_value_t)]
     condition: Condition,
@@ -36,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> super::Outcome {
-    let Args { scenario, condition, ranker, engine, participant, seed, compile_only } = args;
+    let Args { scenario, data, condition, ranker, engine, participant, seed, compile_only } = args;
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let sources = Sources::open(scenario.as_deref())?;
     if compile_only {
@@ -46,7 +50,7 @@ pub fn run(args: Args) -> super::Outcome {
         });
         return Ok(Compiled::load(&sources).map(drop)?);
     }
-    let folder = scenario;
+    let (folder, data) = (scenario, DataFile::open(&data.unwrap_or_else(DataFile::default_path))?);
     let ((ready, scenario), (failed, failure)) = (mpsc::channel(), mpsc::channel());
     thread::spawn(move || match load(&sources, folder) {
         Ok(compiled) => drop(ready.send(compiled)),
@@ -57,6 +61,7 @@ pub fn run(args: Args) -> super::Outcome {
         settings: Settings { condition, ranker, seed, participant, npc: true },
         engine,
 
+        data,
         home: Home::user(),
     };
     app::open("Tableside", |ctx| Play::new(ctx, launch))?;

@@ -55,7 +55,7 @@ impl Compiled {
         let hash = sources.hash();
         let (header, index, mut understanding) =
             cache::read::<(Header, EventLogIndex, Understanding)>(&cache::folder(), &cache_name(&hash))?;
-understanding.restore_encoder(encoder::load);
+        understanding.restore_encoder(encoder::load);
         let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
         let library = Arc::clone(understanding.library());
         let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
@@ -70,7 +70,11 @@ understanding.restore_encoder(encoder::load);
         let name = cache_name(&sources.hash());
         let compiled = Self::new(sources)?;
         // A cache that cannot be written costs only time.
-        let _ = cache::write(&cache::folder(), &name, &(compiled.header(), &compiled.material.index, &compiled.understanding));
+        let _ = cache::write(
+            &cache::folder(),
+            &name,
+            &(compiled.header(), &compiled.material.index, &compiled.understanding),
+        );
         Ok(compiled)
     }
 
@@ -118,7 +122,7 @@ understanding.restore_encoder(encoder::load);
 }
 
 fn cache_name(hash: &str) -> String {
-format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" })
+    format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" })
 }
 
 /// Reads a scenario with its world, and adds their faults to `faults`.

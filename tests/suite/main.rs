@@ -18,3 +18,4 @@ mod voice;
 mod vosk;
 mod whisper;
 mod window;
+mod window_speech;

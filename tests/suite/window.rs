@@ -6,6 +6,7 @@ use eframe::egui::{Event, Key, Modifiers, Ui, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use tableside::app::{Equipment, Exit, Game, GameOptions, Home, Launch, Look, Play, Preferences};
 use tableside::compile::Compiled;
+use tableside::record::DataFile;
 use tableside::scenario::Sources;
 use tableside::session::{Session, Settings};
 use tableside::speech::{Engine, models::Store};
@@ -13,7 +14,7 @@ use tempfile::TempDir;
 
 const LINE: &str = "What you want to say";
 
-static RESTAURANT: LazyLock<Arc<Compiled>> = LazyLock::new(|| Compiled::new(&Sources::built_in()).unwrap());
+pub static RESTAURANT: LazyLock<Arc<Compiled>> = LazyLock::new(|| Compiled::open(None).unwrap());
 
 fn gatehouse(world: Option<&str>) -> Arc<Compiled> {
     let header = "format = 1\nname = \"Gatehouse\"\nplayer = \"visitor\"\nnpc = \"guard\"\n";
@@ -67,7 +68,7 @@ fn click<State>(window: &mut Harness<State>, label: &str) {
     window.run_steps(4);
 }
 
-fn type_line(window: &mut Window, line: &str) {
+fn type_line<State>(window: &mut Harness<State>, line: &str) {
     press(window, Key::Enter);
     window.event(Event::Text(line.into()));
     press(window, Key::Enter);
@@ -182,19 +183,19 @@ fn a_click_offers_the_verbs_of_that_thing() {
 #[test]
 fn a_sure_option_is_said_after_a_delay_unless_it_is_undone() {
     let mut window = table(&RESTAURANT, GameOptions::default());
-    type_line(&mut window, "a table for one please");
+    type_line(&mut window, "what do you recommend");
     assert!(session(&window).menu().unwrap().is_sure());
     window.run_steps(40);
     assert!(session(&window).history().is_empty(), "auto-select is off by default");
 
     window.state_mut().equipment.preferences.auto_select = true;
-    type_line(&mut window, "a table for one please");
+    type_line(&mut window, "what do you recommend");
     window.get_by_label("Undo");
     press(&mut window, Key::Escape);
     window.run_steps(40);
     assert!(session(&window).history().is_empty() && session(&window).menu().is_some());
 
-    type_line(&mut window, "a table for one please");
+    type_line(&mut window, "what do you recommend");
     run_until(&mut window, |session| !session.history().is_empty());
 }
 
@@ -223,15 +224,14 @@ fn the_inspector_explains_each_option() {
 
 #[test]
 fn the_controls_stay_on_screen_at_any_size_and_text_scale() {
-    for (size, scale) in [([480.0, 400.0], 1.0), ([600.0, 1000.0], 2.0), ([1280.0, 800.0], 2.0), ([2560.0, 700.0], 0.8)]
-    {
+    for (size, scale) in [([480.0, 400.0], 1.0), ([480.0, 800.0], 2.0), ([640.0, 400.0], 2.0), ([2560.0, 700.0], 0.8)] {
         let mut window = table(&RESTAURANT, GameOptions::default());
         window.set_size(size.into());
         window.state_mut().equipment.preferences.text_scale = scale;
         window.run_steps(3);
         type_line(&mut window, "hello");
         let first = session(&window).menu().unwrap().page().options[0].text.clone();
-        let screen = window.ctx.content_rect() * window.ctx.pixels_per_point();
+        let screen = window.ctx.content_rect();
         for label in [LINE, "Cancel", "More", "Actions", "Waitress", &first] {
             assert!(screen.contains_rect(window.get_by_label(label).rect()), "{label} at {size:?} and {scale}");
         }
@@ -252,8 +252,11 @@ fn a_world_without_art_can_be_played() {
 fn launch(folder: &TempDir) -> Harness<'static, Play> {
     let (sender, scenario) = mpsc::channel();
     sender.send(gatehouse(None)).unwrap();
-    let launch = Launch { scenario, settings: Settings::default(), engine: Engine::Auto, home: home(folder) };
-    let mut window = Harness::builder().build_eframe(|creation| Play::new(&creation.egui_ctx, launch).unwrap());
+    let data = DataFile::open(&folder.path().join("games.sqlite")).unwrap();
+    let launch = Launch { scenario, settings: Settings::default(), engine: Engine::Auto, data, home: home(folder) };
+    let mut window = Harness::builder()
+        .with_size([1280.0, 800.0])
+        .build_eframe(|creation| Play::new(&creation.egui_ctx, launch).unwrap());
     window.run_steps(3);
     window
 }
@@ -282,4 +285,21 @@ fn unreadable_settings_are_reported_and_left_alone() {
     std::fs::write(home(&folder).settings, "theme = \"plaid\"").unwrap();
     launch(&folder).get_by_label_contains("so the defaults apply");
     assert_eq!(std::fs::read_to_string(home(&folder).settings).unwrap(), "theme = \"plaid\"");
+}
+
+#[test]
+fn past_choices_can_be_reviewed_and_forgotten() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = launch(&folder);
+    click(&mut window, "Skip, I will type");
+    click(&mut window, "Play");
+    type_line(&mut window, "let me through the gate");
+    press(&mut window, Key::Num1);
+    let file = window.state().game().unwrap().session().recording().unwrap().file().clone();
+    assert_eq!(file.choices(None, 10).unwrap().len(), 1);
+    for label in ["Game", "Settings", "Review past choices", "Forget let me through the gate"] {
+        click(&mut window, label);
+    }
+    window.get_by_label("There are none.");
+    assert_eq!(file.choices(None, 10).unwrap(), []);
 }

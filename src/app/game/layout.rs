@@ -24,7 +24,9 @@ impl Game {
         let talk = card.outer_margin(Margin { left: 0, right: 12, top: 0, bottom: 12 });
         let is_wide = size.x > size.y * 1.15;
         if self.room.is_some() && is_wide {
-            let side = bare(Panel::right("talk beside")).exact_size((size.x * 0.31).clamp(250.0, 520.0));
+            // In a low window the options need width, since they cannot have height.
+            let share = if size.y < 560.0 { 0.52 } else { 0.31 };
+            let side = bare(Panel::right("talk beside")).exact_size((size.x * share).clamp(250.0, 520.0));
             side.frame(talk).show(ui, |ui| self.conversation(ui, equipment, &mut intents));
         } else if self.room.is_some() {
             let below = bare(Panel::bottom("talk below")).exact_size((size.y * 0.46).max(260.0));

@@ -11,14 +11,15 @@ mod talk_bar;
 mod transcript;
 mod tray;
 
-use super::equipment::Equipment;
+use super::equipment::{Dialog, Equipment};
 use super::sound::{Recogniser, Sound};
 use super::{room::Room, talk_button, words::sentence};
 use crate::compile::Compiled;
-use crate::menu::Menu;
+use crate::menu::{Menu, Page};
 use crate::moves::Heard;
+use crate::record::Speech;
 use crate::session::{Session, SessionError};
-use crate::speech::listener::Activity;
+use crate::speech::listener::{Activity, Utterance};
 use eframe::egui::{self, Ui};
 use intent::{Intent, Overlay};
 use pace::{Cue, Pace};
@@ -48,6 +49,8 @@ pub struct GameOptions {
     pub flagging: bool,
     /// The player's setting for auto-select applies.
     pub auto_select: bool,
+    /// The sound of each turn is recorded too. Only with the player's consent.
+    pub keep_audio: bool,
     /// The buttons on the closing card, the main one first.
     pub exits: Vec<(Exit, String)>,
     /// Those buttons are also offered before the end.
@@ -57,7 +60,7 @@ pub struct GameOptions {
 impl Default for GameOptions {
     fn default() -> Self {
         let exits = vec![(Exit::Again, "New game".into()), (Exit::Done, "Start screen".into())];
-        Self { inspector: true, flagging: false, auto_select: true, exits, may_leave_early: true }
+        Self { inspector: true, flagging: false, auto_select: true, keep_audio: false, exits, may_leave_early: true }
     }
 }
 
@@ -79,6 +82,8 @@ pub struct Game {
     /// Why the last request was refused.
     note: Option<String>,
     inspecting: bool,
+    /// The past choices have been on screen, and some may be gone.
+    choices_reviewed: bool,
 }
 
 impl Game {
@@ -99,6 +104,7 @@ impl Game {
             auto_select_at: None,
             note: None,
             inspecting: false,
+            choices_reviewed: false,
         }
     }
 
@@ -115,6 +121,11 @@ impl Game {
     /// Plays and shows one frame, after [`Equipment::update`].
     pub fn show(&mut self, ui: &mut Ui, equipment: &mut Equipment) -> Option<Exit> {
         let (ctx, covered) = (ui.ctx().clone(), equipment.dialog.is_some());
+        self.choices_reviewed |= equipment.dialog == Some(Dialog::PastChoices);
+        if !covered && std::mem::take(&mut self.choices_reviewed) {
+            let recalled = self.session.recall_choices();
+            self.report(recalled.map_err(SessionError::from));
+        }
         if covered {
             self.auto_select_at = None;
         } else {
@@ -147,7 +158,10 @@ impl Game {
         let space = can_hear && !is_typing && talk_button::take_space(ui);
         equipment.sound.hold(can_hear && (space || self.talk_bar.pressed));
         if let Some(utterance) = equipment.sound.take_heard().filter(|_| can_hear) {
-            let heard = self.hear(utterance.heard, ui.ctx(), equipment);
+            let Utterance { heard, engine, duration, latency, samples, .. } = utterance;
+            let audio = self.options.keep_audio.then_some(samples.as_slice());
+            let page = self.session.hear_speech(heard, Some(Speech { engine, duration, latency }), audio);
+            let heard = page.map(|page| self.offer(&page, ui.ctx(), equipment));
             self.report(heard);
         }
         if let Some(intent) = intent::from_keys(ui, is_typing) {
@@ -166,8 +180,8 @@ impl Game {
         }
     }
 
-    fn hear(&mut self, heard: Heard, ctx: &egui::Context, equipment: &Equipment) -> Result<(), SessionError> {
-        let page = self.session.hear(heard)?;
+    /// Makes way for a menu that has just opened.
+    fn offer(&mut self, page: &Page, ctx: &egui::Context, equipment: &Equipment) {
         let automatic = page.sure && self.options.auto_select && equipment.preferences.auto_select;
         self.auto_select_at = automatic.then(|| ctx.time() + UNDO_DELAY);
 
@@ -176,7 +190,6 @@ impl Game {
         if !self.talk_bar.is_composing() {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
-        Ok(())
     }
 
     fn report(&mut self, outcome: Result<(), SessionError>) {
@@ -196,7 +209,10 @@ impl Game {
         // Whatever the player does in the meantime stops a sure option from being said.
         let was_counting_down = self.auto_select_at.take().is_some();
         match intent {
-            Intent::Type(line) => self.hear(Heard::typed(line), ctx, equipment)?,
+            Intent::Type(line) => {
+                let page = self.session.hear(Heard::typed(line))?;
+                self.offer(&page, ctx, equipment);
+            }
             Intent::Flag(position) if self.options.flagging => {
                 let Some(rank) = rank_at(position) else { return Ok(()) };
                 let flagged = self.session.flagged();
@@ -224,7 +240,7 @@ impl Game {
                 self.overlay = Some(overlay);
             }
             Intent::Finish => {
-                self.session.cancel()?;
+                self.session.finish()?;
                 self.finished = true;
             }
             Intent::StartTyping => self.talk_bar.wants_focus = true,
