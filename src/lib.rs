@@ -24,4 +24,5 @@ pub mod session;
 pub mod simulate;
 pub mod speech;
 pub mod stage;
+pub mod study;
 pub mod world;

@@ -13,6 +13,7 @@ mod settings;
 mod setup;
 mod sound;
 mod start;
+mod study;
 mod talk_button;
 mod theme;
 mod widgets;
@@ -25,6 +26,7 @@ pub use play::{Launch, Play};
 pub use preferences::{Look, Preferences, PreferencesError};
 pub use results::Results;
 pub use sound::Sound;
+pub use study::{Shelf, StudyWindow};
 
 use eframe::egui;
 

@@ -2,8 +2,8 @@
 
 use super::equipment::{Dialog, Equipment, Home};
 use super::game::{Exit, Game, GameOptions};
-use super::start::{self, Readiness};
-use super::{WindowError, room::Room, sound::Recogniser};
+use super::start::{self, Destination, Readiness};
+use super::{Shelf, WindowError, room::Room, sound::Recogniser};
 use crate::compile::Compiled;
 
 use super::{past_choices::PastChoices, words::sentence};
@@ -44,6 +44,7 @@ pub struct Play {
 
     data: DataFile,
     game: Option<Game>,
+    studies: Option<Shelf>,
     /// Why a game could not be started.
     notice: Option<String>,
 }
@@ -57,7 +58,15 @@ impl Play {
         if !equipment.preferences.welcomed && equipment.sound.recogniser == Recogniser::Absent {
             equipment.dialog = Some(Dialog::Setup);
         }
-        Ok(Self { equipment, scenario: Scenario::Compiling(scenario), settings, data, game: None, notice: None })
+        Ok(Self {
+            equipment,
+            scenario: Scenario::Compiling(scenario),
+            settings,
+            data,
+            game: None,
+            studies: None,
+            notice: None,
+        })
     }
 
     /// The game on screen, if one has been started.
@@ -97,6 +106,13 @@ impl eframe::App for Play {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.receive_scenario(ui.ctx());
         self.equipment.update(ui);
+        if let (Some(studies), Scenario::Ready(compiled, ..)) = (&mut self.studies, &self.scenario) {
+            if studies.show(ui, &mut self.equipment) {
+                self.studies = None;
+                self.equipment.sound.prepare(compiled.clone());
+            }
+            return;
+        }
         let exit = match &mut self.game {
             Some(game) => game.show(ui, &mut self.equipment),
             None => {
@@ -107,7 +123,15 @@ impl eframe::App for Play {
                         Readiness::Ready { header: compiled.header(), world, room: room.as_deref_mut() }
                     }
                 };
-                start::show(ui, readiness, self.notice.as_deref(), &mut self.equipment).then_some(Exit::Again)
+                start::show(ui, readiness, self.notice.as_deref(), &mut self.equipment).map(|destination| {
+                    match destination {
+                        Destination::Game => Exit::Again,
+                        Destination::Studies => {
+                            self.studies = Some(Shelf::new(crate::folders::data().join("studies")));
+                            Exit::Done
+                        }
+                    }
+                })
             }
         };
         if let Some(exit) = exit {

@@ -23,6 +23,10 @@ pub fn show(ui: &Ui, sound: &mut Sound, chosen: &mut Preferences, learns: bool) 
             }
             ui.label(format!("{:.0}%", chosen.text_scale * 100.0));
         });
+        // A study's participant may change how things look, and nothing that bears on what is measured.
+        if sound.is_in_study() {
+            return;
+        }
         section(ui, "Speaking", |ui| {
             ui.radio_value(&mut chosen.listening, Mode::PushToTalk, "Push to talk");
             ui.radio_value(&mut chosen.listening, Mode::HandsFree, "Hands-free");

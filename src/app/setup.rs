@@ -86,7 +86,7 @@ impl Setup {
             ui.horizontal(|ui| {
                 held |= can_hear && talk_button::show(ui, art, sound).is_pointer_button_down_on();
                 ui.vertical(|ui| {
-                    widgets::announce(&widgets::aside(ui, self.advice(sound)));
+                    widgets::announce(&widgets::aside(ui, advice(sound, self.heard.as_deref())));
                     widgets::meter(ui, "Microphone level", level, Palette::of(ui).accent);
                 });
             });
@@ -95,16 +95,6 @@ impl Setup {
         });
         sound.hold(held && !closed);
         closed
-    }
-
-    fn advice(&self, sound: &Sound) -> String {
-        match (&sound.recogniser, sound.activity(), self.heard.as_deref()) {
-            (Recogniser::Absent, ..) => "Say something: the bar should move.".into(),
-            (_, Activity::Hearing | Activity::Recognising, _) | (Recogniser::Loading, ..) => talk_button::status(sound),
-            (.., None) => "Hold Space or the button, and say something.".into(),
-            (.., Some("")) => "No words were heard. Try again, a little closer.".into(),
-            (.., Some(words)) => format!("Heard “{words}”"),
-        }
     }
 }
 
@@ -159,5 +149,16 @@ pub fn microphone_picker(ui: &mut Ui, sound: &mut Sound, chosen: &mut Preference
     });
     if shown.response.accessible_name("Microphone").clicked() {
         sound.open_microphone().list_devices();
+    }
+}
+
+/// What to tell somebody who is testing the microphone, given what was last heard.
+pub fn advice(sound: &Sound, heard: Option<&str>) -> String {
+    match (&sound.recogniser, sound.activity(), heard) {
+        (Recogniser::Absent, ..) => "Say something: the bar should move.".into(),
+        (_, Activity::Hearing | Activity::Recognising, _) | (Recogniser::Loading, ..) => talk_button::status(sound),
+        (.., None) => "Hold Space or the button, and say something.".into(),
+        (.., Some("")) => "No words were heard. Try again, a little closer.".into(),
+        (.., Some(words)) => format!("Heard “{words}”"),
     }
 }

@@ -24,6 +24,8 @@ pub struct Sound {
     ctx: egui::Context,
     pub(super) store: Store,
     pub(super) engine: Engine,
+    /// What a study has settled in its place; within that, `None` is the keyboard.
+    study_engine: Option<Option<Engine>>,
     pub(super) recogniser: Recogniser,
     /// Whether a voice is installed.
     pub(super) has_voice: bool,
@@ -48,6 +50,7 @@ impl Sound {
             has_voice: store.in_use(Kind::Voice).is_some(),
             store,
             engine,
+            study_engine: None,
             devices: Vec::new(),
             partial: String::new(),
             microphone_trouble: None,
@@ -63,13 +66,37 @@ impl Sound {
 
     /// Loads whatever models are installed, to listen for this scenario's sentences.
     pub fn prepare(&mut self, compiled: Arc<Compiled>) {
-        self.compiled = Some(compiled);
+        self.prepare_with(compiled, None);
+    }
+
+    /// The same for a study, which holds participants to one engine, or with `None` to the keyboard.
+    pub(super) fn prepare_for_study(&mut self, compiled: Arc<Compiled>, engine: Option<Engine>) {
+        self.prepare_with(compiled, Some(engine));
+    }
+
+    fn prepare_with(&mut self, compiled: Arc<Compiled>, study_engine: Option<Option<Engine>>) {
+        if study_engine != self.study_engine {
+            (self.listener, self.recogniser, self.microphone_trouble) = (None, Recogniser::Absent, None);
+        }
+        (self.compiled, self.study_engine) = (Some(compiled), study_engine);
         self.load_recogniser();
         self.load_voice();
     }
 
+    /// Whether a study has settled the engine, so that no other may be offered.
+    pub(super) fn is_in_study(&self) -> bool {
+        self.study_engine.is_some()
+    }
+
+    /// Whether there is no speaking, and no way to set it up.
+    pub(super) fn is_typing_only(&self) -> bool {
+        self.is_in_study() && self.recogniser == Recogniser::Absent
+    }
+
     pub(super) fn load_recogniser(&mut self) {
-        let (store, engine) = (self.store.clone(), self.engine);
+        let (store, Some(engine)) = (self.store.clone(), self.study_engine.unwrap_or(Some(self.engine))) else {
+            return;
+        };
         if let Some(compiled) = self.compiled.clone().filter(|_| store.can_open(engine)) {
             (self.recogniser, self.model_trouble) = (Recogniser::Loading, None);
             self.open_microphone().load(move || store.open(engine, &compiled.sentences()));

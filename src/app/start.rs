@@ -22,8 +22,19 @@ pub enum Readiness<'a> {
     Ready { header: &'a Header, world: &'a World, room: Option<&'a mut Room> },
 }
 
-/// Shows the screen; true when the player wants to play.
-pub fn show(ui: &mut Ui, mut readiness: Readiness, notice: Option<&str>, equipment: &mut Equipment) -> bool {
+/// Where the player goes from the start screen.
+pub enum Destination {
+    Game,
+    Studies,
+}
+
+/// Shows the screen.
+pub fn show(
+    ui: &mut Ui,
+    mut readiness: Readiness,
+    notice: Option<&str>,
+    equipment: &mut Equipment,
+) -> Option<Destination> {
     let (palette, space) = (Palette::of(ui), ui.max_rect());
     ui.painter().rect_filled(space, 0, palette.ground);
     if let Readiness::Ready { header, world, room: Some(room) } = &mut readiness {
@@ -35,12 +46,14 @@ pub fn show(ui: &mut Ui, mut readiness: Readiness, notice: Option<&str>, equipme
     let area = egui::Area::new(Id::unique("start")).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
     let contents = |ui: &mut Ui| {
         ui.set_width((space.width() - 90.0).min(400.0));
-        widgets::scrolling(space.height() - 140.0).show(ui, |ui| {
+        widgets::scrolling(space.height() - 170.0).show(ui, |ui| {
             introduction(ui, &readiness, equipment);
             notice.into_iter().chain(equipment.trouble.as_deref()).for_each(|trouble| widgets::alert(ui, trouble));
         });
         ui.add_space(8.0);
-        ui.horizontal(|ui| buttons(ui, &readiness, equipment)).inner
+        let play = ui.horizontal(|ui| buttons(ui, &readiness, equipment)).inner;
+        let studies = ui.add_enabled(matches!(readiness, Readiness::Ready { .. }), egui::Link::new("Run a study"));
+        play.then_some(Destination::Game).or(studies.clicked().then_some(Destination::Studies))
     };
     area.show(ui.ctx(), |ui| widgets::card(ui).inner_margin(28).show(ui, contents).inner).inner
 }

@@ -45,6 +45,7 @@ pub fn show(ui: &mut Ui, art: &Art, sound: &Sound) -> Response {
 /// What the microphone is doing, or how to use it.
 pub fn status(sound: &Sound) -> String {
     match (sound.activity(), &sound.recogniser) {
+        _ if sound.is_typing_only() => "Press Enter to type.",
         (_, Recogniser::Absent) => "No speech model: type, or click the microphone.",
         (Activity::Hearing | Activity::Recognising, _) if !sound.partial.is_empty() => {
             return format!("“{}…”", sound.partial);

@@ -8,9 +8,11 @@ mod export;
 mod models;
 #[cfg(feature = "window")]
 mod play;
+mod replay;
 mod report;
 mod serve;
 mod simulate;
+mod study;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -44,6 +46,10 @@ enum Command {
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
     Simulate(simulate::Args),
+    /// Run a study's participants, pilot it, or withdraw somebody
+    Study(study::Args),
+    /// Hear recorded turns again under another condition or ranker
+    Replay(replay::Args),
     /// Write recorded games as tidy tables, in CSV and JSON Lines
     Export(export::Args),
     /// Give the paper's results for recorded games, with intervals, tests and plots
@@ -70,6 +76,8 @@ pub fn main() -> ExitCode {
         Command::Export(args) => export::run(args),
         Command::Report(args) => report::run(args),
         Command::Choices(args) => choices::run(args),
+        Command::Study(args) => study::run(args),
+        Command::Replay(args) => replay::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Simulate(args) => simulate::run(args),
         #[cfg(feature = "recognizers")]

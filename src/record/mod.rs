@@ -6,6 +6,7 @@ mod error;
 mod file;
 mod recording;
 mod sessions;
+mod studies;
 #[cfg(test)]
 mod tests;
 mod turns;
@@ -15,4 +16,5 @@ pub use error::RecordError;
 pub use file::{DataFile, FORMAT};
 pub use recording::{Entry, Recording};
 pub use sessions::{Origin, SessionRecord, Setup, Status};
+pub use studies::{Applicant, Enrolment};
 pub use turns::{Outcome, Speech, TurnRecord};

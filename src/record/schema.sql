@@ -4,7 +4,7 @@
 CREATE TABLE studies (
     key         INTEGER PRIMARY KEY AUTOINCREMENT,
     name        TEXT NOT NULL UNIQUE,
-    settings    TEXT NOT NULL,  -- JSON, frozen when the study is first opened
+    settings    TEXT NOT NULL,  -- JSON, frozen by the first participant who is not part of a pilot
     corpus_hash TEXT NOT NULL,
     created_at  TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ'))
 ) STRICT;
@@ -19,6 +19,7 @@ CREATE TABLE participants (
     pilot       INTEGER NOT NULL DEFAULT 0,
     place       INTEGER NOT NULL,  -- in the study's sequence of assignments
     keeps_audio INTEGER NOT NULL DEFAULT 0,
+    closed      INTEGER NOT NULL DEFAULT 0,  -- marked incomplete by the experimenter
     enrolled_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
     UNIQUE (study, pilot, id),
     UNIQUE (study, pilot, place)
@@ -53,7 +54,7 @@ CREATE TABLE sessions (
     started_at   TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
     ended_at     TEXT  -- none while the game can still be resumed
 ) STRICT;
-CREATE INDEX sessions_by_enrolment ON sessions (enrolment);
+CREATE UNIQUE INDEX sessions_by_enrolment ON sessions (enrolment, position);
 
 -- A turn is written as interrupted when its menu opens, so that it reads so if the program gets no further.
 CREATE TABLE turns (

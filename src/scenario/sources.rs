@@ -88,7 +88,12 @@ impl Sources {
             hasher.update(format!("{name}\0{}\0", bytes.len()));
             hasher.update(bytes);
         }
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hexadecimal(&hasher.finalize())
+    }
+
+    /// SHA-256 of each file, in hexadecimal, by its path.
+    pub fn file_hashes(&self) -> BTreeMap<String, String> {
+        self.files.iter().map(|(name, bytes)| (name.clone(), hexadecimal(&Sha256::digest(bytes)))).collect()
     }
 
     /// The paths of the files in one of the scenario's folders, such as `logs`.
@@ -148,6 +153,10 @@ impl TomlFile<'_> {
     pub fn line(&self, offset: usize) -> usize {
         line_at(&self.text, offset)
     }
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

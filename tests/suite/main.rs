@@ -13,6 +13,7 @@ mod listener;
 mod models;
 mod recording;
 mod simulation;
+mod study;
 mod support;
 mod voice;
 mod vosk;

@@ -10,13 +10,13 @@ use eframe::egui::{self, Align2, Event, Id, Key, Modifiers, Order, Rect, RichTex
 
 /// An action with its words.
 pub struct Offer {
-    action: Action,
+    pub action: Action,
     words: String,
 }
 
 impl Offer {
     /// Its words, saying which is meant of any numbered thing but the one in `view`.
-    fn label(&self, view: Option<&Name>) -> String {
+    pub fn label(&self, view: Option<&Name>) -> String {
         let numbered = self.action.arguments().filter(|name| name.contains('#') && Some(*name) != view);
         numbered.fold(self.words.clone(), |label, name| format!("{label} ({})", words::title(name).to_lowercase()))
     }

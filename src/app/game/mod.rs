@@ -16,7 +16,7 @@ use super::sound::{Recogniser, Sound};
 use super::{room::Room, talk_button, words::sentence};
 use crate::compile::Compiled;
 use crate::menu::{Menu, Page};
-use crate::moves::Heard;
+use crate::moves::{Action, Heard};
 use crate::record::Speech;
 use crate::session::{Session, SessionError};
 use crate::speech::listener::{Activity, Utterance};
@@ -111,6 +111,16 @@ impl Game {
     /// The game that is being played.
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    /// Whether the others have done all that they will until the player speaks, acts or lets time pass.
+    pub fn awaits_player(&self) -> bool {
+        self.session.menu().is_some() || self.pace.is_drained() && self.shown == self.session.history().len()
+    }
+
+    /// How the list of actions words one that is open now.
+    pub fn label_of(&self, action: &Action) -> Option<String> {
+        self.offers.iter().find(|offer| offer.action == *action).map(|offer| offer.label(None))
     }
 
     /// Gives the session back.

@@ -54,6 +54,11 @@ impl Pace {
         self.drained = true;
     }
 
+    /// Whether it had none when last asked.
+    pub fn is_drained(&self) -> bool {
+        self.drained
+    }
+
     /// What to do now. A [`Cue::Wait`] is counted as done.
     pub fn cue(&mut self, now: f64) -> Cue {
         let due = if self.drained { self.last_activity + PATIENCE } else { self.next_move };

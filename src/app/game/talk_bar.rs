@@ -29,11 +29,13 @@ impl TalkBar {
     pub fn show(&mut self, ui: &mut Ui, equipment: &mut Equipment, note: Option<&str>) -> Option<Intent> {
         let mut intent = None;
         ui.horizontal(|ui| {
-            let button = talk_button::show(ui, &equipment.art, &equipment.sound);
-            let absent = equipment.sound.recogniser == Recogniser::Absent;
-            self.pressed = !absent && button.is_pointer_button_down_on();
-            if absent && button.clicked() {
-                equipment.dialog = Some(Dialog::Setup);
+            if !equipment.sound.is_typing_only() {
+                let button = talk_button::show(ui, &equipment.art, &equipment.sound);
+                let absent = equipment.sound.recogniser == Recogniser::Absent;
+                self.pressed = !absent && button.is_pointer_button_down_on();
+                if absent && button.clicked() {
+                    equipment.dialog = Some(Dialog::Setup);
+                }
             }
             let id = Id::unique("line");
             // Before the box is shown, so that it gets the letters that came with the key.
