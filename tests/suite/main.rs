@@ -12,6 +12,7 @@ mod eval;
 mod listener;
 mod models;
 mod recording;
+mod results;
 mod simulation;
 mod study;
 mod support;

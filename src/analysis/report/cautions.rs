@@ -34,6 +34,10 @@ fn too_little(report: &Report) -> Vec<String> {
         }),
         named(&|it| it.measures.get(&Measure::RelevantOptions).is_some_and(|share| share.value.is_none()))
             .map(|names| format!("No options were flagged in {names}, so there is no share of relevant options.")),
+        named(&|it| it.measures.values().filter_map(|it| it.interval).any(|[low, high]| low == high)).map(|_| {
+            "An interval with no width means that these participants did not differ, not that the value is certain."
+                .into()
+        }),
     ];
     notes.into_iter().flatten().collect()
 }

@@ -104,7 +104,8 @@ fn rank_curve(conditions: &[ConditionResults], depth: usize) -> Figure {
     }
     Figure {
         title: "Chance of rank N or better".into(),
-        caption: "The paper's Figure 5, with 95% intervals. The room above a curve is the chance of an abort.".into(),
+        caption: "The paper's Figure 5, with 95% intervals. The room above a curve's end is the chance of an abort."
+            .into(),
         size: [WIDTH, bottom + 54.0],
         marks,
     }
