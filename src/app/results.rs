@@ -120,15 +120,15 @@ impl Results {
                     .iter()
                     .for_each(|name| drop(ui.selectable_value(&mut filter.study, Some(name.clone()), name)));
             });
-            ui.checkbox(&mut filter.pilot, "Pilot");
         }
+        ui.checkbox(&mut filter.pilot, "Pilot only");
         ui.checkbox(&mut filter.complete, "Complete games");
         let label = ui.checkbox(only_first, "First turns only");
         ui.add_enabled(*only_first, egui::DragValue::new(first).range(1..=999).speed(0.1)).labelled_by(label.id);
         if self.scope != before {
             (self.report, self.saving) = (Self::analyse(ui.ctx(), self.file.clone(), self.scope.clone()), None);
         }
-        if ui.button("Save page and tables").clicked() {
+        if ui.button("Save to a folder").clicked() {
             let (file, scope) = (self.file.clone(), self.scope.clone());
             self.saving = Some(Job::start(ui.ctx(), move || save(&file, &scope)));
         }
@@ -196,7 +196,7 @@ fn show_table(ui: &mut Ui, table: &Table) {
         }
     };
     section(ui, table.title, table.caption, |ui| {
-        let grid = egui::Grid::new(table.title).striped(true).min_col_width(185.0);
+        let grid = egui::Grid::new(table.title).striped(true).spacing([22.0, 8.0]).min_col_width(178.0);
         egui::ScrollArea::horizontal().id_salt(table.title).show(ui, |ui| grid.show(ui, rows));
     });
 }

@@ -54,7 +54,7 @@ fn results_are_shown_narrowed_and_saved() {
     }
     window.get_by_role_and_label(eframe::egui::accesskit::Role::CheckBox, "First turns only").click();
     see(&mut window, "70.0%");
-    window.get_by_label("Save page and tables").click();
+    window.get_by_label("Save to a folder").click();
     see(&mut window, "Saved");
     assert!(std::fs::read_to_string(desk.path("data-results/report.html")).unwrap().contains("70.0%"));
     assert!(desk.path("data-results/turns.csv").exists() && !window.state().left);
