@@ -3,7 +3,8 @@
 use super::equipment::{Dialog, Equipment, Home};
 use super::game::{Exit, Game, GameOptions};
 use super::start::{self, Destination, Readiness};
-use super::{Shelf, WindowError, room::Room, sound::Recogniser};
+use super::{Results, Shelf, WindowError, room::Room, sound::Recogniser};
+use crate::analysis::Filter;
 use crate::compile::Compiled;
 
 use super::{past_choices::PastChoices, words::sentence};
@@ -45,6 +46,7 @@ pub struct Play {
     data: DataFile,
     game: Option<Game>,
     studies: Option<Shelf>,
+    results: Option<Results>,
     /// Why a game could not be started.
     notice: Option<String>,
 }
@@ -65,6 +67,7 @@ impl Play {
             data,
             game: None,
             studies: None,
+            results: None,
             notice: None,
         })
     }
@@ -106,6 +109,10 @@ impl eframe::App for Play {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.receive_scenario(ui.ctx());
         self.equipment.update(ui);
+        if self.results.is_some() {
+            self.results.take_if(|results| results.show(ui));
+            return;
+        }
         if let (Some(studies), Scenario::Ready(compiled, ..)) = (&mut self.studies, &self.scenario) {
             if studies.show(ui, &mut self.equipment) {
                 self.studies = None;
@@ -126,6 +133,10 @@ impl eframe::App for Play {
                 start::show(ui, readiness, self.notice.as_deref(), &mut self.equipment).map(|destination| {
                     match destination {
                         Destination::Game => Exit::Again,
+                        Destination::Results => {
+                            self.results = Some(Results::new(ui.ctx(), self.data.path().into(), Filter::default()));
+                            Exit::Done
+                        }
                         Destination::Studies => {
                             self.studies = Some(Shelf::new(crate::folders::data().join("studies")));
                             Exit::Done

@@ -110,6 +110,9 @@ impl Results {
         let before = self.scope.clone();
         let escaped = !egui::Popup::is_any_open(ui.ctx()) && ui.input(|input| input.key_pressed(Key::Escape));
         let back = widgets::key_button(ui, "Back", "Esc").clicked() || escaped;
+        if back {
+            ui.ctx().request_repaint();
+        }
         let Scope { filter, only_first, first } = &mut self.scope;
         if !self.studies.is_empty() {
             let games =

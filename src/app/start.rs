@@ -26,6 +26,7 @@ pub enum Readiness<'a> {
 pub enum Destination {
     Game,
     Studies,
+    Results,
 }
 
 /// Shows the screen.
@@ -52,8 +53,14 @@ pub fn show(
         });
         ui.add_space(8.0);
         let play = ui.horizontal(|ui| buttons(ui, &readiness, equipment)).inner;
-        let studies = ui.add_enabled(matches!(readiness, Readiness::Ready { .. }), egui::Link::new("Run a study"));
-        play.then_some(Destination::Game).or(studies.clicked().then_some(Destination::Studies))
+        let is_ready = matches!(readiness, Readiness::Ready { .. });
+        let links = |ui: &mut Ui| {
+            let studies = ui.add_enabled(is_ready, egui::Link::new("Run a study")).clicked();
+            ui.add_space(10.0);
+            let results = ui.link("See results").clicked();
+            studies.then_some(Destination::Studies).or(results.then_some(Destination::Results))
+        };
+        play.then_some(Destination::Game).or(ui.horizontal(links).inner)
     };
     area.show(ui.ctx(), |ui| widgets::card(ui).inner_margin(28).show(ui, contents).inner).inner
 }

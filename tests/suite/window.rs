@@ -262,6 +262,16 @@ fn launch(folder: &TempDir) -> Harness<'static, Play> {
 }
 
 #[test]
+fn the_start_screen_leads_to_the_results_and_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = launch(&folder);
+    for label in ["Skip, I will type", "See results", "Back"] {
+        click(&mut window, label);
+    }
+    window.get_by_label("Play");
+}
+
+#[test]
 fn the_first_run_can_be_skipped_and_settings_persist() {
     let folder = tempfile::tempdir().unwrap();
     let mut window = launch(&folder);
