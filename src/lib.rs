@@ -25,4 +25,5 @@ pub mod simulate;
 pub mod speech;
 pub mod stage;
 pub mod study;
+pub mod studio;
 pub mod world;

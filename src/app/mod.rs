@@ -14,6 +14,7 @@ mod setup;
 mod sound;
 mod start;
 mod study;
+mod studio;
 mod talk_button;
 mod theme;
 mod widgets;
@@ -27,6 +28,7 @@ pub use preferences::{Look, Preferences, PreferencesError};
 pub use results::Results;
 pub use sound::Sound;
 pub use study::{Shelf, StudyWindow};
+pub use studio::Studio;
 
 use eframe::egui;
 

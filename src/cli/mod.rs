@@ -4,6 +4,7 @@ mod check;
 mod choices;
 mod eval;
 mod export;
+mod label;
 #[cfg(feature = "recognizers")]
 mod models;
 #[cfg(feature = "window")]
@@ -13,6 +14,8 @@ mod report;
 mod serve;
 mod simulate;
 mod study;
+#[cfg(feature = "window")]
+mod studio;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
@@ -50,6 +53,11 @@ enum Command {
     Study(study::Args),
     /// Hear recorded turns again under another condition or ranker
     Replay(replay::Args),
+    /// Record, annotate and cluster a scenario's logs in a window
+    #[cfg(feature = "window")]
+    Studio(studio::Args),
+    /// Give unannotated logs their meanings and events, or measure how well that works
+    Label(label::Args),
     /// Write recorded games as tidy tables, in CSV and JSON Lines
     Export(export::Args),
     /// Give the paper's results for recorded games, with intervals, tests and plots
@@ -73,6 +81,9 @@ pub fn main() -> ExitCode {
         Command::Play(args) => play::run(args),
         Command::Check(args) => check::run(args),
         Command::Eval(args) => eval::run(args),
+        #[cfg(feature = "window")]
+        Command::Studio(args) => studio::run(args),
+        Command::Label(args) => label::run(args),
         Command::Export(args) => export::run(args),
         Command::Report(args) => report::run(args),
         Command::Choices(args) => choices::run(args),

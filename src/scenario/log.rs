@@ -1,8 +1,11 @@
 use super::{Faults, Header, Record, Sources, Table, nearest};
-use crate::moves::{Move, Name};
+use crate::moves::{Move, Name, kind_of};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+
+/// The label of a move that an annotator found to be part of no event.
+pub const OTHER: &str = "OTHER";
 
 /// One recorded game.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +23,8 @@ pub struct Log {
 pub struct Row {
     /// Its line in the file.
     pub line: usize,
+    /// The byte of the file's text at which it starts.
+    pub offset: usize,
     /// Seconds from the start.
     pub time: Option<f32>,
     /// What was said or done.
@@ -130,6 +135,7 @@ impl RowReader<'_> {
         };
         let row = Row {
             line,
+            offset: record.span.start,
             time: time.and_then(|text| {
                 let seconds = seconds(text);
                 if seconds.is_none() {
@@ -140,8 +146,8 @@ impl RowReader<'_> {
             played,
             heard: heard.map_or_else(Vec::new, |text| text.split('|').map(|guess| plain_text(guess.trim())).collect()),
             audio: audio.map(str::to_owned),
-            event: event.map(event_name),
-            within: within.map(event_name),
+            event: event.map(event_name).filter(|event| kind_of(event) != OTHER),
+            within: within.map(event_name).filter(|event| kind_of(event) != OTHER),
             caused_by: self.links(caused_by, game, line, faults),
             refers_to: self.links(refers_to, game, line, faults),
             imitate: may_imitate(imitate, file, line, faults),

@@ -11,11 +11,12 @@ mod writing;
 
 pub use fault::{Fault, Faults, Severity, nearest};
 pub use header::{FORMAT, Header};
-pub use log::{Log, Row};
+pub use log::{Log, OTHER, Row};
 pub use phrases::Phrase;
 pub use slots::{Slots, ValueList};
 pub use sources::{SourceError, Sources, TomlFile};
 pub use table::{Record, Table};
+pub use writing::as_text;
 
 /// A scenario's roles, slots, recorded play and extra wordings.
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 use super::{Faults, nearest};
 use csv::{ReaderBuilder, StringRecord};
+use std::ops::Range;
 
 /// How far down a header may stand, below titles and notes.
 const HEADER_WITHIN: usize = 20;
@@ -23,10 +24,17 @@ pub struct Table<'a> {
 pub struct Record<'a> {
     /// The line where it starts, from 1.
     pub line: usize,
+    /// Its bytes in the text, without the line breaks around it.
+    pub span: Range<usize>,
     cells: &'a StringRecord,
 }
 
 impl Record<'_> {
+    /// Every cell as written, less its quotation marks.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter()
+    }
+
     /// A cell's trimmed text, unless it is blank or its column is missing.
     pub fn get(&self, column: Option<usize>) -> Option<&str> {
         Some(self.cells.get(column?)?.trim()).filter(|cell| !cell.is_empty())
@@ -49,6 +57,14 @@ fn line_of(text: &str, cells: &StringRecord) -> usize {
     position.line() as usize + blank.count()
 }
 
+/// The bytes of the row that `reader` has just put in `cells`.
+fn span_of(text: &str, cells: &StringRecord, reader: &csv::Reader<&[u8]>) -> Range<usize> {
+    let (start, end) = (cells.position().map_or(0, csv::Position::byte) as usize, reader.position().byte() as usize);
+    let row = text.get(start..end).unwrap_or_default().trim_start_matches(['\r', '\n']);
+    let start = end - row.len();
+    start..start + row.trim_end_matches(['\r', '\n']).len()
+}
+
 impl<'a> Table<'a> {
     /// Finds the header, or adds a fault.
     pub fn open(file: &'a str, text: &'a str, faults: &mut Faults) -> Option<Self> {
@@ -69,6 +85,13 @@ impl<'a> Table<'a> {
             );
         }
         table
+    }
+
+    /// The byte at which the header's last cell ends.
+    pub fn header_end(&self) -> usize {
+        let (mut reader, mut cells) = (reader(self.text, self.separator), StringRecord::new());
+        (0..self.rows_to_skip).for_each(|_| drop(reader.read_record(&mut cells)));
+        span_of(self.text, &cells, &reader).end
     }
 
     /// The positions of these columns. Faults a name that stands twice, and warns of near misses.
@@ -114,7 +137,7 @@ impl<'a> Table<'a> {
                 let fix = format!("put quotation marks around text that holds a `{}`", char::from(self.separator));
                 faults.error(self.file, line, problem, fix);
             } else {
-                visit(&Record { line, cells: &cells }, faults);
+                visit(&Record { line, span: span_of(self.text, &cells, &reader), cells: &cells }, faults);
             }
         }
     }

@@ -6,6 +6,11 @@ use std::io;
 /// A spreadsheet takes a cell that starts with one of these for a formula.
 const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
+/// A cell that no spreadsheet takes for a formula. Reading trims cells, so a leading space costs nothing.
+pub fn as_text(cell: &str) -> String {
+    if cell.starts_with(FORMULA_STARTS) { format!(" {cell}") } else { cell.to_owned() }
+}
+
 impl Log {
     /// Writes the game as one CSV file, with only the columns that it uses.
     pub fn write(&self, out: impl io::Write) -> io::Result<()> {
@@ -42,9 +47,6 @@ impl Log {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(columns.iter().map(|column| names[*column]))?;
         for row in &rows {
-            // Reading trims cells, so a leading space keeps text as text at no cost.
-            let as_text =
-                |cell: &String| if cell.starts_with(FORMULA_STARTS) { format!(" {cell}") } else { cell.clone() };
             writer.write_record(columns.iter().map(|column| as_text(&row[*column].1)))?;
         }
         writer.flush()

@@ -15,6 +15,7 @@ mod recording;
 mod results;
 mod simulation;
 mod study;
+mod studio;
 mod support;
 mod voice;
 mod vosk;
