@@ -30,7 +30,7 @@ pub fn run(args: Args) -> Outcome {
     if let Some(copy) = &args.compare {
         return print_report(&Agreement::between(&workbench, &Workbench::open(copy)?)?, args.json);
     }
-    let labelled = workbench.enter(workbench.propose(None)?)?;
+    let labelled = workbench.enter(workbench.propose(None, None)?)?;
     workbench.save()?;
     print_report(&labelled, args.json)
 }

@@ -43,19 +43,20 @@ pub struct Proposals {
 }
 
 impl Workbench {
-    /// Labels for the games that are not annotated, or else for all that is left of `only`. This may take a while.
-    pub fn propose(&self, only: Option<GameId>) -> Result<Proposals, StudioError> {
+    /// Labels for the games that are not annotated, or else for all that is left of `only`.
+    /// If lines lack meanings and no ranker is `trained`, one is trained now, which takes a while.
+    pub fn propose(&self, only: Option<GameId>, trained: Option<&Suggester>) -> Result<Proposals, StudioError> {
         let is_wanted = |id: GameId, game: &Game| only.map_or_else(|| !game.is_annotated(), |only| only == id);
         let games: Vec<_> = self.games().filter(|(id, game)| is_wanted(*id, game)).collect();
         let lacks_meaning = |game: &Game| (0..game.marks.len()).any(|node| needs_meaning(game, node));
         let has_meanings = self.lines().any(|line| line.meaning.is_some());
-        let suggester =
-            (has_meanings && games.iter().any(|(_, game)| lacks_meaning(game))).then(|| Suggester::train(self));
-        let (suggester, labeller) = (suggester.transpose()?, Labeller::train(self));
+        let needs_ranker = trained.is_none() && has_meanings && games.iter().any(|(_, game)| lacks_meaning(game));
+        let fresh = needs_ranker.then(|| Suggester::train(self)).transpose()?;
+        let (suggester, labeller) = (trained.or(fresh.as_ref()), Labeller::train(self));
         if labeller.is_none() && !has_meanings {
             return Err(StudioError::TooFewLogs(1));
         }
-        let label = |(id, game): &(GameId, &Game)| (id.sheet, edits_for(game, suggester.as_ref(), labeller.as_ref()));
+        let label = |(id, game): &(GameId, &Game)| (id.sheet, edits_for(game, suggester, labeller.as_ref()));
         let mut proposals = Proposals { revision: self.revision(), edits: Vec::new(), labelled: Labelled::default() };
         for (sheet, edits) in games.par_iter().map(label).collect::<Vec<_>>() {
             let filled = |column| edits.iter().filter(move |edit| edit.column == column && !edit.value.is_empty());

@@ -108,7 +108,7 @@ fn machine_labels_are_marked_until_accepted_and_never_replace_a_persons() {
     let (folder, mut workbench) = shop(&[SALE, SALE, RAW]);
     last(&mut workbench).set_meaning(0, "wave").unwrap();
     last(&mut workbench).enclose(&nodes([0]), Level::Event, "WAVE").unwrap();
-    let labelled = workbench.enter(workbench.propose(None).unwrap()).unwrap();
+    let labelled = workbench.enter(workbench.propose(None, None).unwrap()).unwrap();
     assert_eq!(labelled, Labelled { logs: 1, meanings: 3, in_events: 3, other: 0 });
     workbench.save().unwrap();
     assert_eq!(on_disk(&folder, 0), SALE);
@@ -122,7 +122,7 @@ fn machine_labels_are_marked_until_accepted_and_never_replace_a_persons() {
     // A label corrected in a spreadsheet no longer matches the machine's copy.
     fs::write(folder.path().join("logs/2.csv"), saved.replace(",buy(ware=axe),", ",beg,")).unwrap();
     workbench.reload().unwrap();
-    workbench.enter(workbench.propose(None).unwrap()).unwrap();
+    workbench.enter(workbench.propose(None, None).unwrap()).unwrap();
     assert_eq!(last_game(&workbench).log.rows[2].played.parts()[0].name, "beg");
     assert_eq!(last_game(&workbench).progress(), 0.25);
     last(&mut workbench).accept(&nodes([0, 1, 2, 3])).unwrap();

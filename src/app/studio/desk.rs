@@ -23,6 +23,8 @@ pub struct Desk {
     suggestions: FxHashMap<(Name, String), Vec<Meaning>>,
     training: Job<Suggester>,
     labelling: Job<Proposals>,
+    /// What is to be labelled once the ranker is trained: one game, or all.
+    to_label: Option<Option<GameId>>,
     ctx: Context,
 }
 
@@ -38,6 +40,7 @@ impl Desk {
             suggestions: FxHashMap::default(),
             training: None,
             labelling: None,
+            to_label: None,
             ctx: ctx.clone(),
         };
         desk.start_over();
@@ -63,6 +66,10 @@ impl Desk {
             Some(Err(error)) => self.notice = Err(sentence(&error)),
             None => {}
         }
+        if let Some(only) = self.to_label.take_if(|_| self.training.is_none()) {
+            let suggester = self.suggester.clone();
+            self.labelling = self.in_background(move |workbench| workbench.propose(only, suggester.as_deref()));
+        }
         if let Some(proposals) = finished(&mut self.labelling) {
             let entered = proposals.and_then(|proposals| self.workbench.enter(proposals));
             if let Some(labelled) = self.report(entered) {
@@ -74,13 +81,14 @@ impl Desk {
     /// What is going on in the background, if anything.
     pub fn activity(&self) -> Option<&'static str> {
         let training = self.training.as_ref().map(|_| "Training the ranker…");
-        self.labelling.as_ref().map(|_| "Labelling…").or(training)
+        training.or((self.labelling.is_some() || self.to_label.is_some()).then_some("Labelling…"))
     }
 
     /// Has RUN label every unannotated game, or the rest of one.
     pub fn label(&mut self, only: Option<GameId>) {
         if self.labelling.is_none() {
-            self.labelling = self.in_background(move |workbench| workbench.propose(only));
+            self.to_label = Some(only);
+            self.ctx.request_repaint();
         }
     }
 
@@ -128,8 +136,13 @@ impl Desk {
     ) -> Job<T> {
         let ((done, job), workbench, ctx) = (mpsc::channel(), self.workbench.clone(), self.ctx.clone());
         std::thread::spawn(move || {
+            // In a pool of its own, so that the window's edits never queue behind it.
+            let result = match rayon::ThreadPoolBuilder::new().build() {
+                Ok(pool) => pool.install(|| work(&workbench)),
+                Err(_) => work(&workbench),
+            };
             // Nobody is listening if the window has closed.
-            let _ = done.send(work(&workbench));
+            let _ = done.send(result);
             ctx.request_repaint();
         });
         Some(job)

@@ -31,7 +31,7 @@ impl Grid {
     }
 
     pub fn size(strips: usize, nodes: usize, bands: usize) -> Vec2 {
-        Self::new(Pos2::ZERO, strips).node(nodes, bands).min.to_vec2()
+        Self::new(Pos2::ZERO, strips).node(nodes, bands).min.to_vec2() - vec2(0.0, TAB)
     }
 
     pub fn node(&self, node: usize, band: usize) -> Rect {
@@ -133,7 +133,7 @@ pub fn arrow(ui: &Ui, earlier: Rect, later: Rect, link: Link) {
     let ends = [earlier.center_bottom() + aside, later.center_bottom() - aside];
     let ([from, to], colour) =
         if link == Link::Cause { (ends, palette.accent) } else { ([ends[1], ends[0]], palette.alert) };
-    let (low, neck) = (from.y.max(to.y) + 34.0, to + vec2(0.0, 7.0));
+    let (low, neck) = (from.y.max(to.y) + (18.0 + (to.x - from.x).abs() / 60.0).min(28.0), to + vec2(0.0, 7.0));
     let points = [from, pos2(from.x, low), pos2(to.x, low), neck];
     ui.painter().add(CubicBezierShape::from_points_stroke(
         points,

@@ -67,7 +67,7 @@ impl Timeline {
         let Some(id) = desk.open else {
             return middle(ui, |ui| drop(ui.label("There are no logs yet. Record a game to begin.")));
         };
-        let height = (ui.available_height() * 0.36).clamp(130.0, 280.0);
+        let height = (ui.available_height() * 0.33).clamp(130.0, 260.0);
         side(ui, Panel::bottom("tools"), height, |ui| self.show_tools(ui, desk, id));
         let Some(game) = desk.workbench.game(id) else { return };
         let bands = self.bands.get((desk.workbench.revision(), id), || Bands::of(game));
