@@ -24,6 +24,6 @@ pub mod session;
 pub mod simulate;
 pub mod speech;
 pub mod stage;
-pub mod study;
 pub mod studio;
+pub mod study;
 pub mod world;

@@ -13,8 +13,8 @@ mod settings;
 mod setup;
 mod sound;
 mod start;
-mod study;
 mod studio;
+mod study;
 mod talk_button;
 mod theme;
 mod widgets;
@@ -27,8 +27,8 @@ pub use play::{Launch, Play};
 pub use preferences::{Look, Preferences, PreferencesError};
 pub use results::Results;
 pub use sound::Sound;
-pub use study::{Shelf, StudyWindow};
 pub use studio::Studio;
+pub use study::{Shelf, StudyWindow};
 
 use eframe::egui;
 

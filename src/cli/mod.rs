@@ -13,9 +13,9 @@ mod replay;
 mod report;
 mod serve;
 mod simulate;
-mod study;
 #[cfg(feature = "window")]
 mod studio;
+mod study;
 
 use clap::{Parser, Subcommand};
 use std::io::Write;
