@@ -164,7 +164,8 @@ impl Sound {
             }
             Event::DeviceReady(_) => self.microphone_trouble = None,
             Event::DeviceLost(reason) => {
-                self.microphone_trouble = Some(format!("No microphone. {} You can still type.", sentence(&reason)));
+                let advice = if self.is_in_study() { "Please tell the experimenter." } else { "You can still type." };
+                self.microphone_trouble = Some(format!("No microphone. {} {advice}", sentence(&reason)));
             }
             Event::Devices(devices) => self.devices = devices,
         }

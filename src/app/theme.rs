@@ -110,6 +110,7 @@ fn dress(style: &mut egui::Style, palette: &Palette) {
     (visuals.panel_fill, visuals.window_fill) = (palette.ground, palette.card);
     (visuals.extreme_bg_color, visuals.faint_bg_color) = (palette.ground, palette.raised);
     (visuals.warn_fg_color, visuals.error_fg_color) = (palette.alert, palette.alert);
+    visuals.hyperlink_color = palette.accent;
     (visuals.weak_text_color, visuals.text_edit_bg_color) = (Some(palette.faint), Some(palette.card));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (palette.wash, Stroke::new(1.5, palette.accent));
     (visuals.window_corner_radius, visuals.menu_corner_radius) = (16.into(), 12.into());

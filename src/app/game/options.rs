@@ -19,6 +19,8 @@ pub fn show(ui: &mut Ui, page: &Page, flagged: Option<&[usize]>, tallest: f32) -
         for (position, option) in page.options.iter().enumerate() {
             ui.horizontal(|ui| {
                 if let Some(flagged) = flagged {
+                    // As tall as an option of one line, so that the box stands beside its number.
+                    ui.spacing_mut().interact_size.y = 37.0;
                     let tick = ui.add(egui::Checkbox::without_text(&mut flagged.contains(&option.rank)));
                     on(tick.accessible_name(format!("I meant: {}", option.text)).clicked(), Intent::Flag(position));
                 }

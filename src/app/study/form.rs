@@ -109,10 +109,8 @@ impl Form {
             *engine != Input::Keyboard,
             egui::Checkbox::new(keep_audio, "Ask to keep their voice recordings"),
         );
-        ui.horizontal(|ui| {
-            let label = ui.label("Seed of the assignment and the games");
-            ui.add(egui::DragValue::new(seed).range(0..=u32::MAX)).labelled_by(label.id);
-        });
+        section(ui, "Seed of the assignment and the games");
+        ui.add(egui::DragValue::new(seed).range(0..=u32::MAX)).accessible_name("Seed");
     }
 
     fn closing_questions(&mut self, ui: &mut Ui) {

@@ -34,6 +34,7 @@ impl Page<'_> {
         ui.painter().rect_filled(space, 0, Palette::of(ui).ground);
         let contents = |ui: &mut Ui| {
             ui.set_width((space.width() - 80.0).min(WIDTH));
+            ui.spacing_mut().scroll.floating_allocated_width = 12.0;
             let top = ui.cursor().top();
             ui.add(egui::Label::new(RichText::new(self.context).font(bold(13.0)).weak()).truncate());
             widgets::announce(&ui.label(RichText::new(self.title).font(bold(24.0))));

@@ -31,6 +31,9 @@ impl Shelf {
     pub fn show(&mut self, ui: &mut Ui, equipment: &mut Equipment) -> bool {
         match Task::finished(&mut self.opening) {
             Some(Ok(study)) => self.open = Some(StudyScreen::new(study, true, equipment)),
+            Some(Err(error @ StudyError::NoEngine(..))) => {
+                self.trouble = Some(format!("{} Or use Set up speech on the start screen.", sentence(&error)));
+            }
             Some(Err(error)) => self.trouble = Some(sentence(&error)),
             None => {}
         }
