@@ -18,6 +18,8 @@ pub fn show(ui: &mut Ui, answers: &mut [(Question, String)]) {
             page::text_area(ui, answer, &format!("Answer: {ask}"), 3, LONGEST_ANSWER);
         }
         ui.horizontal_wrapped(|ui| {
+            // Wide enough that a button is not taken for its neighbour's.
+            ui.spacing_mut().item_spacing.x = 24.0;
             for choice in &*choices {
                 if ui.radio(answer == choice, choice).accessible_name(format!("{ask} {choice}")).clicked() {
                     // A second click takes the answer back.
