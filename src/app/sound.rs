@@ -165,7 +165,7 @@ impl Sound {
             Event::DeviceReady(_) => self.microphone_trouble = None,
             Event::DeviceLost(reason) => {
                 let advice = if self.is_in_study() { "Please tell the experimenter." } else { "You can still type." };
-                self.microphone_trouble = Some(format!("No microphone. {} {advice}", sentence(&reason)));
+                self.microphone_trouble = Some(format!("{} {advice}", sentence(&reason)));
             }
             Event::Devices(devices) => self.devices = devices,
         }
