@@ -126,6 +126,23 @@ fn a_game_is_recorded_annotated_and_saved_and_the_waitress_uses_its_line() {
 }
 
 #[test]
+fn a_scenario_with_no_logs_gets_its_first() {
+    let folder = cafe(&[]);
+    let mut window = open(&folder, None);
+    for (role, text) in [("The player says", "=anybody here"), ("The NPC does", "wave"), ("The NPC says", "Oops.")] {
+        click(&mut window, role);
+        enter(&mut window, text);
+    }
+    click(&mut window, "Take back");
+    click(&mut window, "Save as a log");
+    window.get_by_label("0 of 2 moves done");
+    assert!(read(&folder, "logs/game.csv").contains(",customer, =anybody here,"));
+    click(&mut window, "Label the rest with RUN");
+    settle(&mut window);
+    window.get_by_label_contains("needs at least 1 annotated log");
+}
+
+#[test]
 fn run_labels_a_new_log_which_is_then_accepted() {
     let folder = cafe(&[VISIT, VISIT, "actor,say\ncustomer,hello there\nwaitress,Good evening.\n"]);
     let mut window = open(&folder, None);

@@ -2,9 +2,10 @@
 
 use super::desk::{Cached, Desk};
 use super::{field, middle, side};
-use crate::app::{theme::Palette, widgets, words::title};
+use crate::app::{theme::Palette, widgets, words::sentence, words::title};
 use crate::moves::{Action, Name};
 use crate::studio::Rehearsal;
+use crate::world::World;
 use eframe::egui::{Button, ComboBox, Panel, RichText, ScrollArea, Ui};
 use std::sync::Arc;
 
@@ -95,24 +96,42 @@ impl Recorder {
             self.changes += 1;
         }
         let (world, mut chosen) = (game.world(), None);
-        if world.rules().is_physical() {
-            let open = || world.actions(actor).into_iter().map(|action| (world.label(&action), action)).collect();
-            let list = ComboBox::from_id_salt(role).selected_text("Do something").width(ui.available_width());
-            let list = list.height(360.0).show_ui(ui, |ui| {
-                for (label, action) in self.actions[role].get(self.changes, open).iter() {
-                    chosen = chosen.take().or(ui.selectable_label(false, label).clicked().then(|| action.clone()));
-                }
-            });
-            list.response.accessible_name(HINTS[role][1]);
-        } else if field(ui, deed, HINTS[role][1], f32::INFINITY).1 && !deed.trim().is_empty() {
-            match deed.parse::<Action>() {
-                Ok(action) => (chosen, *deed) = (Some(action), String::new()),
-                Err(error) => desk.notice = Err(crate::app::words::sentence(&error)),
+        let is_physical = world.rules().is_physical();
+        ui.horizontal(|ui| {
+            let width = if is_physical { ui.available_width() * 0.4 } else { f32::INFINITY };
+            let is_entered = field(ui, deed, HINTS[role][1], width).1 && !deed.trim().is_empty();
+            if is_physical {
+                let open = || world.actions(actor).into_iter().map(|action| (name(world, &action), action)).collect();
+                chosen = pick(ui, role, &self.actions[role].get(self.changes, open), deed, is_entered);
+            } else if is_entered {
+                chosen = deed.parse().map_err(|error| desk.notice = Err(sentence(&error))).ok();
             }
-        }
+        });
         if let Some(action) = chosen {
+            deed.clear();
             desk.report(game.act(actor, &action));
             self.changes += 1;
         }
     }
+}
+
+/// An action in words, with the instance's number where there are several of a kind.
+fn name(world: &World, action: &Action) -> String {
+    let numbered = action.arguments().filter(|thing| thing.contains('#')).map(|thing| format!(" ({})", title(thing)));
+    world.label(action) + &numbered.collect::<String>()
+}
+
+/// Lists the actions that have every typed word. Enter takes the first.
+fn pick(ui: &mut Ui, role: usize, open: &[(String, Action)], typed: &str, is_entered: bool) -> Option<Action> {
+    let typed = typed.to_lowercase();
+    let has_words = |name: &str| typed.split_whitespace().all(|word| name.to_lowercase().contains(word));
+    let found: Vec<_> = open.iter().filter(|(name, _)| has_words(name)).collect();
+    let shown = match found.first() {
+        None => "Nothing like that can be done",
+        Some(_) if typed.trim().is_empty() => "Type a few letters, or pick",
+        Some((name, _)) => name,
+    };
+    let list = ComboBox::from_id_salt(role).selected_text(shown).width(ui.available_width()).truncate().height(360.0);
+    let clicked = list.show_ui(ui, |ui| found.iter().find(|(name, _)| ui.selectable_label(false, name).clicked()));
+    clicked.inner.flatten().or(found.first().filter(|_| is_entered)).map(|(_, action)| action.clone())
 }

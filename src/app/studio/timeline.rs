@@ -99,7 +99,9 @@ impl Timeline {
             if game.certainty().is_some() && ui.button("Accept all").clicked() {
                 self.intent = Some(Intent::AcceptAll);
             }
-            wants_run = game.progress() < 1.0 && ui.button("Label the rest with RUN").clicked();
+            let lacks_meaning =
+                game.log.rows.iter().any(|row| row.played.say.is_some() && row.played.meaning.is_none());
+            wants_run = (lacks_meaning || game.progress() < 1.0) && ui.button("Label the rest with RUN").clicked();
             let settled = (0..game.marks.len()).filter(|node| game.is_settled(*node)).count();
             widgets::caption(ui, &format!("{settled} of {} moves done", game.marks.len()));
         };
