@@ -3,7 +3,7 @@
 use crate::corpus::{LibraryCounts, Token};
 use crate::scenario::{Faults, Scenario, Sources, nearest};
 use crate::stage::Material;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::fmt;
 
@@ -52,6 +52,7 @@ pub fn check(sources: &Sources) -> CheckReport {
         warn_of_idle_rules(&material, &mut faults);
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
         warn_of_stray_actors(&scenario, &mut faults);
+        warn_of_stray_capitals(&scenario, &mut faults);
         Size::of(&scenario, &material)
     });
     CheckReport { ok: !faults.has_errors(), faults, size }
@@ -107,6 +108,27 @@ fn warn_of_stray_actors(scenario: &Scenario, faults: &mut Faults) {
     }
 }
 
+/// Spreadsheets and phones capitalise the first letter of a cell, which makes another meaning or verb of it.
+fn warn_of_stray_capitals(scenario: &Scenario, faults: &mut Faults) {
+    let in_logs = scenario.logs.iter().flat_map(|log| {
+        log.rows.iter().flat_map(|row| {
+            let verb = row.played.action.iter().map(|action| &action.verb);
+            let names = row.played.parts().iter().map(|part| &part.name).chain(verb);
+            names.map(|name| (log.file.as_str(), row.line, name))
+        })
+    });
+    let in_phrases = (scenario.phrases.iter())
+        .flat_map(|phrase| phrase.meaning.parts().iter().map(|part| ("phrases.csv", phrase.line, &part.name)));
+    let (mut seen, mut first_spellings) = (FxHashSet::default(), FxHashMap::default());
+    for (file, line, name) in in_logs.chain(in_phrases).filter(|(.., name)| seen.insert(*name)) {
+        let first = *first_spellings.entry(name.to_lowercase()).or_insert(name);
+        if first != name {
+            let problem = format!("`{name}` and `{first}` are taken for different names");
+            faults.warning(file, line, problem, "write both in the same letter case");
+        }
+    }
+}
+
 impl Size {
     fn of(scenario: &Scenario, Material { index, library, rules, .. }: &Material) -> Self {
         let rows = || scenario.logs.iter().flat_map(|log| &log.rows);
@@ -154,7 +176,6 @@ impl fmt::Display for CheckReport {
             ];
             rows.iter().try_for_each(|(what, count)| writeln!(f, "{count:>8}  {what}"))?;
         }
-        let errors = self.faults.errors().count();
-        write!(f, "errors: {errors}, warnings: {}", self.faults.all().len() - errors)
+        write!(f, "errors: {}, warnings: {}", self.faults.error_count(), self.faults.warning_count())
     }
 }

@@ -34,7 +34,11 @@ impl FromStr for Action {
 
     fn from_str(text: &str) -> Result<Self, ActionError> {
         // The first instance has one name, with or without its number.
-        let mut words = text.split_whitespace().map(|word| Name::new(word.strip_suffix("#1").unwrap_or(word)));
+        let bare = |word: &str| match word.split_once('#') {
+            Some((kind, "1")) if !kind.is_empty() => Name::new(kind),
+            _ => Name::new(word),
+        };
+        let mut words = text.split_whitespace().map(bare);
         match (words.next(), words.next(), words.next(), words.next()) {
             (Some(verb), object, target, None) => Ok(Self { verb, object, target }),
             _ => Err(ActionError(text.split_whitespace().count())),

@@ -1,8 +1,10 @@
 use serde::Serialize;
 use std::fmt;
 
-/// How many faults an error message lists; `check` lists them all.
+/// How many faults an error message lists; `check` lists all that are kept.
 const SHOWN: usize = 10;
+/// How many errors are kept, and how many warnings. Later ones are only counted.
+const KEPT: usize = 1000;
 
 /// Whether a fault stops the scenario from being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,39 +40,63 @@ impl fmt::Display for Fault {
 
 /// The faults found so far. As an error, it lists the first few that stop play.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Faults(Vec<Fault>);
+#[serde(transparent)]
+pub struct Faults {
+    kept: Vec<Fault>,
+    /// By severity.
+    #[serde(skip)]
+    counts: [usize; 2],
+}
 
 impl Faults {
     /// Notes a fault that stops play.
     pub fn error(&mut self, file: &str, line: usize, problem: impl ToString, fix: impl ToString) {
         let (problem, fix) = (problem.to_string(), fix.to_string());
-        self.0.push(Fault { severity: Severity::Error, file: file.to_owned(), line, problem, fix });
+        self.add(Fault { severity: Severity::Error, file: file.to_owned(), line, problem, fix });
     }
 
     /// Notes a fault that does not stop play.
     pub fn warning(&mut self, file: &str, line: usize, problem: impl ToString, fix: impl ToString) {
         let (problem, fix) = (problem.to_string(), fix.to_string());
-        self.0.push(Fault { severity: Severity::Warning, file: file.to_owned(), line, problem, fix });
+        self.add(Fault { severity: Severity::Warning, file: file.to_owned(), line, problem, fix });
+    }
+
+    fn add(&mut self, fault: Fault) {
+        let count = &mut self.counts[fault.severity as usize];
+        *count += 1;
+        self.kept.extend((*count <= KEPT).then_some(fault));
     }
 
     /// Takes over another list's faults.
-    pub fn append(&mut self, mut other: Self) {
-        self.0.append(&mut other.0);
+    pub fn append(&mut self, other: Self) {
+        let totals = [0, 1].map(|severity| self.counts[severity] + other.counts[severity]);
+        other.kept.into_iter().for_each(|fault| self.add(fault));
+        self.counts = totals;
     }
 
-    /// Every fault, in the order found.
+    /// How many faults stop play, kept or not.
+    pub fn error_count(&self) -> usize {
+        self.counts[Severity::Error as usize]
+    }
+
+    /// How many do not.
+    pub fn warning_count(&self) -> usize {
+        self.counts[Severity::Warning as usize]
+    }
+
+    /// The faults that are kept, in the order found.
     pub fn all(&self) -> &[Fault] {
-        &self.0
+        &self.kept
     }
 
     /// The faults that stop play.
     pub fn errors(&self) -> impl Iterator<Item = &Fault> {
-        self.0.iter().filter(|fault| fault.severity == Severity::Error)
+        self.kept.iter().filter(|fault| fault.severity == Severity::Error)
     }
 
     /// Whether any fault stops play.
     pub fn has_errors(&self) -> bool {
-        self.errors().next().is_some()
+        self.error_count() > 0
     }
 }
 
@@ -78,9 +104,9 @@ impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the scenario cannot be played")?;
         self.errors().take(SHOWN).try_for_each(|fault| write!(f, "\n{fault}"))?;
-        match self.errors().count().saturating_sub(SHOWN) {
+        match self.error_count().saturating_sub(SHOWN) {
             0 => Ok(()),
-            more => write!(f, "\nand {more} more; `tableside check` lists them all"),
+            more => write!(f, "\nand {more} more; `tableside check` lists them"),
         }
     }
 }

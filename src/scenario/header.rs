@@ -4,6 +4,7 @@ use crate::moves::Name;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 /// The version of the folder format that this program reads.
 pub const FORMAT: u32 = 1;
@@ -31,7 +32,7 @@ struct Version {
 
 #[derive(Deserialize)]
 struct Written {
-    name: String,
+    name: Spanned<String>,
     #[serde(default)]
     about: String,
     player: Name,
@@ -58,18 +59,30 @@ impl Header {
             }
         }
         let (player, npc) = (Name::new(written.player.trim()), Name::new(written.npc.get_ref().trim()));
-        if player.is_empty() || npc.is_empty() || player.to_lowercase() == npc.to_lowercase() {
+        if player.is_empty() || npc.is_empty() || fold(&player) == fold(&npc) {
             let line = file.line(written.npc.span().start);
             faults.error(FILE, line, "`player` and `npc` must be two different names", "rename one of them");
         }
+        if written.name.get_ref().trim().is_empty() {
+            faults.error(FILE, file.line(written.name.span().start), "`name` is empty", "give the scenario a title");
+        }
         let slots = Slots::resolve(written.slots, &file, faults);
-        Some(Self { name: written.name, about: written.about, player, npc, slots })
+        Some(Self { name: written.name.into_inner(), about: written.about, player, npc, slots })
     }
 
     /// An actor's name as the engine knows it, whatever its letter case.
     pub fn actor(&self, written: &str) -> Name {
-        let folded = written.trim().to_lowercase();
-        let role = [&self.player, &self.npc].into_iter().find(|role| role.to_lowercase() == folded);
+        let folded = fold(written);
+        let role = [&self.player, &self.npc].into_iter().find(|role| fold(role) == folded);
         role.cloned().unwrap_or_else(|| folded.into())
     }
+}
+
+/// A name without the differences that typing makes: letter case and width, spaces around it, curly apostrophes.
+pub(super) fn fold(name: &str) -> String {
+    let name = name.trim();
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    name.nfkc().collect::<String>().replace(['’', '‘'], "'").to_lowercase()
 }

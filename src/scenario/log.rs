@@ -81,7 +81,10 @@ impl Log {
     /// The games in one file's text.
     pub fn read(file: &str, text: &str, header: &Header, faults: &mut Faults) -> Vec<Self> {
         let Some(table) = Table::open(file, text, faults) else { return Vec::new() };
-        let reader = RowReader { file, header, columns: table.find(COLUMNS, faults) };
+        let reader = RowReader { file, header, separator: table.separator, columns: table.find(COLUMNS, faults) };
+        if !table.has_one_of(&["say", "do", "audio"], faults) {
+            return Vec::new();
+        }
         let mut games: IndexMap<Name, Game> = IndexMap::new();
         let mut name = Name::new(std::path::Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
         table.for_each(faults, |record, faults| {
@@ -105,6 +108,7 @@ struct Game {
 struct RowReader<'a> {
     file: &'a str,
     header: &'a Header,
+    separator: u8,
     columns: [Option<usize>; COLUMNS.len()],
 }
 
@@ -137,7 +141,7 @@ impl RowReader<'_> {
             line,
             offset: record.span.start,
             time: time.and_then(|text| {
-                let seconds = seconds(text);
+                let seconds = seconds(text, self.separator);
                 if seconds.is_none() {
                     faults.warning(file, line, format!("the time `{text}` is ignored"), "write seconds, such as 12.5");
                 }
@@ -176,12 +180,12 @@ impl RowReader<'_> {
     }
 }
 
-/// Undoes what word processors do to apostrophes, and joins a cell's lines.
+/// Undoes what word processors do to apostrophes, joins a cell's lines, and drops control characters.
 pub(super) fn plain_text(text: &str) -> String {
-    if text.is_ascii() && !text.contains('\n') {
+    if text.is_ascii() && !text.contains(char::is_control) && !text.contains("  ") {
         return text.to_owned();
     }
-    text.replace(['’', '‘'], "'").split_whitespace().collect::<Vec<_>>().join(" ")
+    text.replace(['’', '‘'], "'").replace(char::is_control, " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn may_imitate(cell: Option<&str>, file: &str, line: usize, faults: &mut Faults) -> bool {
@@ -199,8 +203,11 @@ fn event_name(text: &str) -> Name {
     text.to_uppercase().replace(" #", "#").into()
 }
 
-/// Reads `75.5`, `75,5` and `1:15.5`.
-fn seconds(text: &str) -> Option<f32> {
+/// Reads `75.5`, `75,5` and `1:15.5`. Where commas part the cells too, `1,200` could be either of two numbers.
+fn seconds(text: &str, separator: u8) -> Option<f32> {
+    if separator == b',' && text.rsplit_once(',').is_some_and(|(_, digits)| digits.len() == 3) {
+        return None;
+    }
     let sum = |total: f32, field: &str| Some(total * 60.0 + field.trim().replace(',', ".").parse::<f32>().ok()?);
     text.split(':').try_fold(0.0, sum).filter(|seconds| seconds.is_finite())
 }

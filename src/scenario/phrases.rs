@@ -26,6 +26,9 @@ pub(super) fn read(sources: &Sources, header: &Header, faults: &mut Faults) -> V
     let Some(text) = sources.text(FILE, faults) else { return phrases };
     let Some(table) = Table::open(FILE, &text, faults) else { return phrases };
     let columns = table.find(["actor", "meaning", "say", "imitate"], faults);
+    if !(table.has_one_of(&["meaning"], faults) && table.has_one_of(&["say"], faults)) {
+        return phrases;
+    }
     table.for_each(faults, |record, faults| {
         let line = record.line;
         let [Some(actor), Some(meaning), Some(say), imitate] = columns.map(|column| record.get(column)) else {

@@ -1,3 +1,4 @@
+use super::header::fold;
 use super::{Faults, TomlFile, nearest};
 use crate::moves::{Meaning, Name, Part};
 use indexmap::IndexMap;
@@ -109,8 +110,9 @@ impl Slots {
                 Err((format!("the slot `{slot}` has no list of values, and `{value}` is not a number"), fix))
             };
         };
+        let folded = fold(value);
         let said_so = |(listed, others): &(&Name, &Vec<String>)| {
-            listed.eq_ignore_ascii_case(value) || others.iter().any(|other| other.eq_ignore_ascii_case(value))
+            fold(listed) == folded || others.iter().any(|other| fold(other) == folded)
         };
         let found = list.values.get_key_value(value).or_else(|| list.values.iter().find(said_so));
         found.map(|(listed, _)| listed).ok_or_else(|| {

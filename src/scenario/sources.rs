@@ -6,13 +6,16 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus/restaurant");
 
 /// The most that a scenario's files may hold together.
 const MAX_BYTES: u64 = 256 << 20;
+/// The most lines that they may hold together. Each takes some hundred bytes of memory, however short it is.
+const MAX_LINES: usize = 3_000_000;
 /// The most that one TOML file may hold.
-const MAX_TOML_BYTES: usize = 4 << 20;
+const MAX_TOML_BYTES: usize = 2 << 20;
 /// Each folder of a scenario, with the endings of the files that count there.
 const LAYOUT: [(&str, &[&str]); 3] = [("", &["toml", "csv"]), ("logs", &["csv"]), ("tasks", &["xml", "properties"])];
 
@@ -31,7 +34,7 @@ pub enum SourceError {
     #[error("{} is not a scenario: expected a folder with a scenario.toml in it", .0.display())]
     NotAScenario(PathBuf),
     /// The files are past the size limit.
-    #[error("{} takes the scenario past the limit of {} MB", .0.display(), MAX_BYTES >> 20)]
+    #[error("{} takes the scenario past the limit of {} MB or {MAX_LINES} lines", .0.display(), MAX_BYTES >> 20)]
     TooLarge(PathBuf),
 }
 
@@ -64,7 +67,7 @@ impl Sources {
             return Err(SourceError::NotAScenario(folder.to_owned()));
         }
         let unreadable = |path: &Path, cause| SourceError::Unreadable { path: path.to_owned(), cause };
-        let (mut files, mut total) = (BTreeMap::new(), 0);
+        let (mut files, mut total, mut lines) = (BTreeMap::new(), 0, 0);
         for (within, _) in LAYOUT.iter().filter(|(within, _)| folder.join(within).is_dir()) {
             let parent = folder.join(within);
             for entry in fs::read_dir(&parent).map_err(|cause| unreadable(&parent, cause))? {
@@ -75,7 +78,13 @@ impl Sources {
                 if total > MAX_BYTES {
                     return Err(SourceError::TooLarge(path));
                 }
-                files.insert(name, fs::read(&path).map_err(|cause| unreadable(&path, cause))?.into());
+                let bytes = fs::read(&path).map_err(|cause| unreadable(&path, cause))?;
+                let count = |ending| bytes.iter().filter(|byte| **byte == ending).count();
+                lines += count(b'\n').max(count(b'\r'));
+                if lines > MAX_LINES {
+                    return Err(SourceError::TooLarge(path));
+                }
+                files.insert(name, bytes.into());
             }
         }
         Ok(Self { files })
@@ -106,14 +115,16 @@ impl Sources {
 
     /// A file's text; `None` if it is missing, or with a fault if it is not text.
     pub fn text(&self, name: &str, faults: &mut Faults) -> Option<Cow<'_, str>> {
-        Self::decode(name, self.files.get(name)?, faults)
+        let text = Self::decode(name, self.files.get(name)?, faults)?;
+        // An accented name must be the same name whichever way its author's keyboard composed it.
+        Some(if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() })
     }
 
     /// The text in `bytes`, which came from the file `name`: UTF-8, or UTF-16 with its byte-order mark.
     pub fn decode<'a>(name: &str, bytes: &'a [u8], faults: &mut Faults) -> Option<Cow<'a, str>> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         if malformed {
-            let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            let line = 1 + text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count();
             faults.error(name, line, "the text is not UTF-8", "save it as UTF-8 (in a spreadsheet: \"CSV UTF-8\")");
         }
         (!malformed).then_some(text)
@@ -121,7 +132,12 @@ impl Sources {
 
     /// A TOML file's text, ready to parse; `None` as for [`Self::text`].
     pub fn toml<'a>(&'a self, name: &'a str, faults: &mut Faults) -> Option<TomlFile<'a>> {
-        Some(TomlFile { name, text: self.text(name, faults)? })
+        let text = self.text(name, faults)?;
+        if text.len() > MAX_TOML_BYTES {
+            faults.error(name, 1, format!("the file is larger than {} MB", MAX_TOML_BYTES >> 20), "shorten it");
+            return None;
+        }
+        Some(TomlFile::new(name, text))
     }
 }
 
@@ -131,19 +147,25 @@ pub struct TomlFile<'a> {
     pub name: &'a str,
     /// Its text.
     pub text: Cow<'a, str>,
+    line_ends: Vec<usize>,
 }
 
-impl TomlFile<'_> {
+impl<'a> TomlFile<'a> {
+    /// The file of this name, with this text.
+    pub fn new(name: &'a str, text: Cow<'a, str>) -> Self {
+        Self { name, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(), text }
+    }
+
     /// The file's contents as a `T`, or `None` with a fault.
     pub fn parse<T: DeserializeOwned>(&self, faults: &mut Faults) -> Option<T> {
-        if self.text.len() > MAX_TOML_BYTES {
-            faults.error(self.name, 1, format!("the file is larger than {} MB", MAX_TOML_BYTES >> 20), "shorten it");
-            return None;
-        }
         let report = |error: toml::de::Error| {
             let line = self.line(error.span().map_or(0, |span| span.start));
-            let curly = self.text.lines().nth(line - 1).is_some_and(|text| text.contains(['“', '”']));
-            let fix = if curly { "replace the curly quotes with straight ones" } else { "correct this line" };
+            let fix = match self.text.lines().nth(line - 1).unwrap_or_default() {
+                text if text.contains(['“', '”']) => "replace the curly quotes with straight ones",
+                text if text.contains('\u{a0}') => "replace the non-breaking spaces with plain ones",
+                _ if error.message().starts_with("missing field") => "add it",
+                _ => "correct this line",
+            };
             faults.error(self.name, line, error.message().trim(), fix);
         };
         toml::from_str(&self.text).map_err(report).ok()
@@ -151,16 +173,12 @@ impl TomlFile<'_> {
 
     /// The line that holds the byte at `offset`.
     pub fn line(&self, offset: usize) -> usize {
-        line_at(&self.text, offset)
+        1 + self.line_ends.partition_point(|end| *end < offset)
     }
 }
 
 fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
 }
 
 /// The name by which a file counts, or `None` for one that does not, such as an editor's lock file.

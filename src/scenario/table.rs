@@ -6,6 +6,12 @@ use std::ops::Range;
 const HEADER_WITHIN: usize = 20;
 /// The most bytes in one cell.
 const MAX_CELL: usize = 20_000;
+/// The most bytes in one line.
+const MAX_LINE: usize = 1 << 20;
+/// The most columns; a spreadsheet that saves all of its empty ones has this many.
+const MAX_COLUMNS: usize = 16_384;
+/// After this many errors a file is plainly something else, and the rest of it is not read.
+const MAX_ERRORS: usize = 100;
 
 /// A table of moves as a spreadsheet or a typist saves it. Its header is the first row with an `actor` column.
 pub struct Table<'a> {
@@ -68,6 +74,10 @@ fn span_of(text: &str, cells: &StringRecord, reader: &csv::Reader<&[u8]>) -> Ran
 impl<'a> Table<'a> {
     /// Finds the header, or adds a fault.
     pub fn open(file: &'a str, text: &'a str, faults: &mut Faults) -> Option<Self> {
+        if let Some(position) = text.lines().position(|line| line.split('\r').any(|line| line.len() > MAX_LINE)) {
+            faults.error(file, position + 1, format!("the line is longer than {} MB", MAX_LINE >> 20), "shorten it");
+            return None;
+        }
         let table = [b',', b';', b'\t', b'|'].into_iter().find_map(|separator| {
             let mut reader = reader(text, separator);
             let mut rows = reader.records().map_while(Result::ok).take(HEADER_WITHIN).enumerate();
@@ -84,6 +94,10 @@ impl<'a> Table<'a> {
                 "start with a header such as `actor,say,meaning`",
             );
         }
+        if let Some(wide) = table.as_ref().filter(|table| table.columns.len() > MAX_COLUMNS) {
+            faults.error(file, wide.header_line, format!("there are more than {MAX_COLUMNS} columns"), "remove some");
+            return None;
+        }
         table
     }
 
@@ -92,6 +106,16 @@ impl<'a> Table<'a> {
         let (mut reader, mut cells) = (reader(self.text, self.separator), StringRecord::new());
         (0..self.rows_to_skip).for_each(|_| drop(reader.read_record(&mut cells)));
         span_of(self.text, &cells, &reader).end
+    }
+
+    /// Whether the header has any of these columns. If not, adds one fault for the file and not one for each row.
+    pub fn has_one_of(&self, names: &[&str], faults: &mut Faults) -> bool {
+        let has_one = self.columns.iter().any(|column| names.contains(&column.as_str()));
+        if !has_one {
+            let problem = format!("the header has no `{}` column", names.join("` or `"));
+            faults.error(self.file, self.header_line, problem, "add one, or correct its name");
+        }
+        has_one
     }
 
     /// The positions of these columns. Faults a name that stands twice, and warns of near misses.
@@ -113,6 +137,7 @@ impl<'a> Table<'a> {
     /// Visits each row below the header that holds anything, other than a repeat of the header.
     pub fn for_each(&self, faults: &mut Faults, mut visit: impl FnMut(&Record, &mut Faults)) {
         let (mut reader, mut cells, mut seen) = (reader(self.text, self.separator), StringRecord::new(), 0);
+        let errors_before = faults.error_count();
         // Text that is already decoded, in rows of any length, cannot fail to read.
         while reader.read_record(&mut cells).unwrap_or(false) {
             seen += 1;
@@ -127,7 +152,10 @@ impl<'a> Table<'a> {
                 cell.contains('\n')
                     && cell.lines().skip(1).any(|text| separators(text) + 1 >= self.columns.len().max(3))
             };
-            if cells.iter().any(|cell| cell.len() > MAX_CELL) {
+            if faults.error_count() - errors_before >= MAX_ERRORS {
+                let problem = format!("after {MAX_ERRORS} errors, the rest of the file was not read");
+                return faults.error(self.file, line, problem, "correct those above");
+            } else if cells.iter().any(|cell| cell.len() > MAX_CELL) {
                 let problem = format!("a cell holds more than {MAX_CELL} bytes");
                 faults.error(self.file, line, problem, "shorten it, or close the quotation mark that it opens");
             } else if cells.iter().any(swallowed_row) {

@@ -98,7 +98,7 @@ impl StudyFile {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, StudyError> {
         let (name, mut faults) = (path.display().to_string(), Faults::default());
         let text = Sources::decode(&name, bytes, &mut faults);
-        let study = text.and_then(|text| Self::from_toml(path, &TomlFile { name: &name, text }, &mut faults));
+        let study = text.and_then(|text| Self::from_toml(path, &TomlFile::new(&name, text), &mut faults));
         study.filter(|_| !faults.has_errors()).ok_or(StudyError::Faults(faults))
     }
 
