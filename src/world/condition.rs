@@ -12,7 +12,8 @@ const MAX_UPTO: f64 = 100.0;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bindings {
     pairs: Vec<(Name, Name)>,
-    steps: u32,
+    /// How many steps the last search took.
+    pub steps: u32,
 }
 
 impl Bindings {

@@ -4,6 +4,10 @@ use crate::moves::Name;
 
 /// The most solutions that `each` acts on.
 const MAX_EACH: usize = 1000;
+/// The most work that one list of effects may do, in steps of a search; past it, runaway nesting is cut short.
+const MAX_WORK: u32 = 1_000_000;
+/// How many steps one effect counts for.
+const EFFECT_WORK: u32 = 100;
 
 /// A change to the facts.
 #[derive(Clone, Debug)]
@@ -25,7 +29,14 @@ pub(super) enum Effect {
 
 /// Applies effects in order. One that names an unbound variable does nothing.
 pub(super) fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings) {
+    let mut work_left = MAX_WORK;
+    apply_within(effects, facts, bindings, &mut work_left);
+}
+
+fn apply_within(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings, work_left: &mut u32) {
     for effect in effects {
+        let Some(left) = work_left.checked_sub(EFFECT_WORK) else { return };
+        *work_left = left;
         match effect {
             Effect::Assert(path) => {
                 let steps = path.iter().map(|(term, exclusive)| Some((term.value(bindings)?.clone(), *exclusive)));
@@ -44,8 +55,10 @@ pub(super) fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bi
                 }
             }
             Effect::For { condition, each, effects } => {
-                for mut solution in condition.solutions(facts, bindings, if *each { MAX_EACH } else { 1 }) {
-                    apply_all(effects, facts, &mut solution);
+                let solutions = condition.solutions(facts, bindings, if *each { MAX_EACH } else { 1 });
+                *work_left = work_left.saturating_sub(bindings.steps);
+                for mut solution in solutions {
+                    apply_within(effects, facts, &mut solution, work_left);
                 }
             }
         }

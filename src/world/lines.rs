@@ -8,6 +8,8 @@ use crate::moves::{Move, Name, Part};
 
 /// How many times in a row a line may be read as another.
 const MAX_CONSTRUALS: usize = 4;
+/// The most parts that one part may be read as.
+const MAX_READINGS: usize = 64;
 /// The most ways of filling a line's slots that are considered.
 const MAX_FILLINGS: usize = 32;
 
@@ -129,7 +131,7 @@ impl World {
             });
             Part::new(template.name.clone(), slots)
         });
-        read.flat_map(|part| self.construe(actor, part, depth + 1)).collect()
+        read.flat_map(|part| self.construe(actor, part, depth + 1)).take(MAX_READINGS).collect()
     }
 
     /// The slot's value that a fact's name spells.

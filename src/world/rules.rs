@@ -109,6 +109,11 @@ impl Rules {
         !self.initial.branches.is_empty()
     }
 
+    /// Whether there is anywhere to be. A world may have only facts and rules.
+    pub fn has_room(&self) -> bool {
+        !self.places.is_empty()
+    }
+
     /// Whether the scenario says when a game ends.
     pub fn has_ending(&self) -> bool {
         self.ends.is_some()

@@ -87,8 +87,9 @@ struct WrittenRule {
 impl Rules {
     /// Reads a scenario's `world.toml`, if it has one, and adds its faults to `faults`.
     pub fn read(sources: &Sources, header: &Header, faults: &mut Faults) -> Self {
-        let Some(file) = sources.toml(FILE, faults) else { return Self::default() };
-        let Some(written) = file.parse(faults) else { return Self::default() };
+        let talk_only = || Self { slots: header.slots.clone(), ..Self::default() };
+        let Some(file) = sources.toml(FILE, faults) else { return talk_only() };
+        let Some(written) = file.parse(faults) else { return talk_only() };
         let mut reader = Reader { file: &file, header, faults, vocabulary: Vocabulary::default(), asked: Vec::new() };
         let rules = reader.rules(written);
         reader.warn_of_facts_never_made();
