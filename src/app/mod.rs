@@ -9,6 +9,7 @@ mod play;
 mod preferences;
 mod results;
 mod room;
+mod save_slot;
 mod settings;
 mod setup;
 mod sound;

@@ -3,7 +3,7 @@
 use super::equipment::{Dialog, Equipment, Home};
 use super::game::{Exit, Game, GameOptions};
 use super::start::{self, Destination, Readiness};
-use super::{Results, Shelf, WindowError, room::Room, sound::Recogniser};
+use super::{Results, Shelf, WindowError, room::Room, save_slot::SaveSlot, sound::Recogniser};
 use crate::analysis::Filter;
 use crate::compile::Compiled;
 
@@ -34,7 +34,7 @@ pub struct Launch {
 enum Scenario {
     Compiling(mpsc::Receiver<Arc<Compiled>>),
     /// With the room as a game begins, to show behind the start screen.
-    Ready(Arc<Compiled>, World, Option<Box<Room>>),
+    Ready(Arc<Compiled>, World, Option<Box<Room>>, SaveSlot),
 }
 
 /// The whole window.
@@ -84,9 +84,9 @@ impl Play {
                 self.equipment.sound.prepare(compiled.clone());
                 self.equipment.past_choices = Some(PastChoices::new(self.data.clone(), compiled.header().name.clone()));
                 let world = World::new(compiled.material().rules.clone());
-                let room =
-                    world.rules().is_physical().then(|| Room::new(&world, compiled.header(), &self.equipment.art));
-                Scenario::Ready(compiled, world, room.map(Box::new))
+                let room = world.rules().has_room().then(|| Room::new(&world, compiled.header(), &self.equipment.art));
+                let slot = SaveSlot::new(&self.data, &compiled.header().name);
+                Scenario::Ready(compiled, world, room.map(Box::new), slot)
             }
 
             Err(mpsc::TryRecvError::Disconnected) => return ctx.send_viewport_cmd(egui::ViewportCommand::Close),
@@ -96,12 +96,18 @@ impl Play {
         };
     }
 
-    fn begin(&mut self) {
-        let Scenario::Ready(compiled, ..) = &self.scenario else { return };
-        let mut session = Session::new(compiled.clone(), self.settings.clone());
-        self.notice = session.record_to(&self.data, Origin::default()).err().as_ref().map(sentence);
-        self.settings.seed = self.settings.seed.wrapping_add(1);
-        self.game = self.notice.is_none().then(|| Game::new(session, GameOptions::default(), &self.equipment));
+    fn begin(&mut self, from_save: bool) {
+        let Scenario::Ready(compiled, .., slot) = &mut self.scenario else { return };
+        let session = if from_save {
+            slot.load(compiled, &self.data)
+        } else {
+            let mut session = Session::new(compiled.clone(), self.settings.clone());
+            self.settings.seed = self.settings.seed.wrapping_add(1);
+            session.record_to(&self.data, Origin::default()).map(|()| session).map_err(|error| sentence(&error))
+        };
+        let show = |session| Game::new(session, GameOptions::default(), &self.equipment).saving_to(slot.path().into());
+        self.notice = session.as_ref().err().cloned();
+        self.game = session.ok().map(show);
     }
 }
 
@@ -120,14 +126,16 @@ impl eframe::App for Play {
             }
             return;
         }
+        let mut from_save = false;
         let exit = match &mut self.game {
             Some(game) => game.show(ui, &mut self.equipment),
             None => {
                 let readiness = match &mut self.scenario {
                     Scenario::Compiling(_) => Readiness::Loading,
 
-                    Scenario::Ready(compiled, world, room) => {
-                        Readiness::Ready { header: compiled.header(), world, room: room.as_deref_mut() }
+                    Scenario::Ready(compiled, world, room, slot) => {
+                        let has_save = slot.path().is_file();
+                        Readiness::Ready { header: compiled.header(), world, room: room.as_deref_mut(), has_save }
                     }
                 };
                 start::show(ui, readiness, self.notice.as_deref(), &mut self.equipment).map(|destination| {
@@ -136,6 +144,10 @@ impl eframe::App for Play {
                         Destination::Results => {
                             self.results = Some(Results::new(ui.ctx(), self.data.path().into(), Filter::default()));
                             Exit::Done
+                        }
+                        Destination::SavedGame => {
+                            from_save = true;
+                            Exit::Again
                         }
                         Destination::Studies => {
                             self.studies = Some(Shelf::new(crate::folders::data().join("studies")));
@@ -148,7 +160,7 @@ impl eframe::App for Play {
         if let Some(exit) = exit {
             self.game = None;
             if exit == Exit::Again {
-                self.begin();
+                self.begin(from_save);
             }
             ui.memory_mut(egui::Memory::stop_text_input);
             ui.ctx().request_repaint();

@@ -19,12 +19,13 @@ const KEYS: [(&str, &str); 4] = [
 pub enum Readiness<'a> {
     Loading,
 
-    Ready { header: &'a Header, world: &'a World, room: Option<&'a mut Room> },
+    Ready { header: &'a Header, world: &'a World, room: Option<&'a mut Room>, has_save: bool },
 }
 
 /// Where the player goes from the start screen.
 pub enum Destination {
     Game,
+    SavedGame,
     Studies,
     Results,
 }
@@ -38,7 +39,7 @@ pub fn show(
 ) -> Option<Destination> {
     let (palette, space) = (Palette::of(ui), ui.max_rect());
     ui.painter().rect_filled(space, 0, palette.ground);
-    if let Readiness::Ready { header, world, room: Some(room) } = &mut readiness {
+    if let Readiness::Ready { header, world, room: Some(room), .. } = &mut readiness {
         let fitted = room.fit(space);
         let filling = fitted.scale_from_center((space.size() / fitted.size()).max_elem());
         room.paint(ui, filling, world, header, &equipment.art);
@@ -52,7 +53,7 @@ pub fn show(
             notice.into_iter().chain(equipment.trouble.as_deref()).for_each(|trouble| widgets::alert(ui, trouble));
         });
         ui.add_space(8.0);
-        let play = ui.horizontal(|ui| buttons(ui, &readiness, equipment)).inner;
+        let play = ui.horizontal_wrapped(|ui| buttons(ui, &readiness, equipment)).inner;
         let is_ready = matches!(readiness, Readiness::Ready { .. });
         let links = |ui: &mut Ui| {
             let studies = ui.add_enabled(is_ready, egui::Link::new("Run a study")).clicked();
@@ -60,7 +61,7 @@ pub fn show(
             let results = ui.link("See results").clicked();
             studies.then_some(Destination::Studies).or(results.then_some(Destination::Results))
         };
-        play.then_some(Destination::Game).or(ui.horizontal(links).inner)
+        play.or(ui.horizontal(links).inner)
     };
     area.show(ui.ctx(), |ui| widgets::card(ui).inner_margin(28).show(ui, contents).inner).inner
 }
@@ -102,16 +103,19 @@ fn introduction(ui: &mut Ui, readiness: &Readiness, equipment: &Equipment) {
     });
 }
 
-fn buttons(ui: &mut Ui, readiness: &Readiness, equipment: &mut Equipment) -> bool {
+fn buttons(ui: &mut Ui, readiness: &Readiness, equipment: &mut Equipment) -> Option<Destination> {
     let is_ready = matches!(readiness, Readiness::Ready { .. });
     let play = ui.add_enabled_ui(is_ready, |ui| widgets::main_button(ui, "Play")).inner;
     if is_ready && equipment.dialog.is_none() {
         widgets::focus_by_default(ui, &play);
     }
+    let mut pressed =
+        |label: &str| ui.add(egui::Button::new(label).min_size(Vec2::splat(40.0)).corner_radius(10)).clicked();
+    let continued = matches!(readiness, Readiness::Ready { has_save: true, .. }) && pressed("Continue");
     for (label, dialog) in [("Set up speech", Dialog::Setup), ("Settings", Dialog::Settings)] {
-        if ui.add(egui::Button::new(label).min_size(Vec2::splat(40.0)).corner_radius(10)).clicked() {
+        if pressed(label) {
             equipment.dialog = Some(dialog);
         }
     }
-    play.clicked()
+    play.clicked().then_some(Destination::Game).or(continued.then_some(Destination::SavedGame))
 }

@@ -3,6 +3,7 @@ use crate::scenario::Sources;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tableside check ferry\n  tableside check --json")]
 pub struct Args {
     /// The scenario's folder [default: the built-in one]
     scenario: Option<PathBuf>,

@@ -2,11 +2,15 @@
 
 mod check;
 mod choices;
+mod completions;
 mod eval;
 mod export;
 mod label;
+#[cfg(feature = "websocket")]
+mod listen;
 #[cfg(feature = "recognizers")]
 mod models;
+mod new;
 #[cfg(feature = "window")]
 mod play;
 mod replay;
@@ -24,9 +28,19 @@ use std::process::ExitCode;
 /// What a command ends with. Each error is typed where it arises; here it is only printed.
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
+const EXAMPLES: &str = "\
+Examples:
+  tableside                        play the built-in scenario
+  tableside models get vosk        install a speech recogniser; until then you type
+  tableside new ferry              start a scenario of your own
+  tableside play ferry             play it
+  tableside serve --listen 8765    let a game engine play over WebSocket
+
+`tableside help COMMAND` tells more.";
+
 /// Speak to a game character, offline, and pick what you meant from a ranked menu.
 #[derive(Parser)]
-#[command(name = "tableside", version, args_conflicts_with_subcommands = true)]
+#[command(name = "tableside", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 #[cfg_attr(not(feature = "window"), command(subcommand_required = true))]
 struct Cli {
     #[command(subcommand)]
@@ -41,11 +55,13 @@ enum Command {
     /// Open the game; this is also what happens with no command
     #[cfg(feature = "window")]
     Play(play::Args),
+    /// Start a scenario of your own from a small one that works
+    New(new::Args),
     /// Report a scenario's faults by file and line, and its size
     Check(check::Args),
     /// Measure where the right option stands, on given cases or by cross-validation
     Eval(eval::Args),
-    /// Answer JSON-RPC requests on standard input, for a game engine or a script
+    /// Answer JSON-RPC requests on standard input or WebSocket, for a game engine or a script
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
     Simulate(simulate::Args),
@@ -67,6 +83,8 @@ enum Command {
     /// Install speech models, libvosk and the NPC's voice
     #[cfg(feature = "recognizers")]
     Models(models::Args),
+    /// Print a script that completes commands and options in a shell
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -79,6 +97,8 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         #[cfg(feature = "window")]
         Command::Play(args) => play::run(args),
+        Command::New(args) => new::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Check(args) => check::run(args),
         Command::Eval(args) => eval::run(args),
         #[cfg(feature = "window")]

@@ -10,7 +10,13 @@ use std::{fmt, fs, io};
 /// How many seeds the report names for each kind of trouble.
 const SEEDS_SHOWN: usize = 10;
 
+const EXAMPLES: &str = "\
+Examples:
+  tableside simulate --games 1000
+  tableside simulate ferry --player random --games 20 --out games";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The scenario's folder [default: the built-in one]
     scenario: Option<PathBuf>,

@@ -1,4 +1,4 @@
-use crate::session::SessionError;
+use crate::session::{SaveError, SessionError};
 use crate::speech::{SpeechError, audio::AudioError};
 
 /// Why a request was refused.
@@ -22,6 +22,10 @@ pub(super) enum RpcError {
     Audio(#[from] AudioError),
     #[error(transparent)]
     Speech(#[from] SpeechError),
+    #[error("no file is read for a caller on the network; send the sound as `samples`")]
+    PathOverNetwork,
+    #[error(transparent)]
+    Save(#[from] SaveError),
     #[error("the reply could not be written: {0}")]
     Reply(#[from] serde_json::Error),
 }
@@ -33,7 +37,9 @@ impl RpcError {
             Self::Parse(_) => -32700,
             Self::Request(_) | Self::TooLarge => -32600,
             Self::Method(_) => -32601,
-            Self::Params(_) | Self::Session(SessionError::TooLong) => -32602,
+            Self::Params(_)
+            | Self::PathOverNetwork
+            | Self::Session(SessionError::TooLong | SessionError::MoveTooLong) => -32602,
             Self::Reply(_) => -32603,
             Self::NotStarted => -32001,
             Self::Session(SessionError::NoMenu) => -32002,
@@ -44,9 +50,10 @@ impl RpcError {
             Self::Session(SessionError::Over) => -32007,
             Self::Audio(_) => -32008,
             Self::Speech(_) => -32009,
-            Self::Session(SessionError::Record(_) | SessionError::AlreadyBegun | SessionError::OtherCorpus(_)) => {
-                -32010
-            }
+            Self::Session(SessionError::Record(_) | SessionError::AlreadyBegun | SessionError::OtherCorpus(_))
+            | Self::Save(SaveError::Session(_)) => -32010,
+            Self::Save(SaveError::Edited) => -32012,
+            Self::Save(_) => -32011,
         }
     }
 }

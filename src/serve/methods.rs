@@ -2,31 +2,29 @@
 
 use super::PROTOCOL;
 use super::error::RpcError;
+use super::hearing::Hearing;
 use crate::compile::Compiled;
-use crate::moves::{Action, Heard, Meaning, Move};
-use crate::record::{DataFile, Origin, Speech};
-use crate::session::{Session, SessionError, Settings};
-use crate::speech::{self, Engine, Transcriber};
+use crate::moves::{Action, Meaning, Move};
+use crate::record::{DataFile, Origin};
+use crate::session::{SavedGame, Session, SessionError, Settings};
+use crate::speech::Engine;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json, to_string};
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 /// One caller's end of the protocol: a scenario, and the game being played in it.
 pub struct Server {
     compiled: Arc<Compiled>,
-    engine: Engine,
-    /// Loaded by the first request with audio, so that typing needs no model.
-    transcriber: Option<Box<dyn Transcriber>>,
+    hearing: Hearing,
     data: Option<DataFile>,
     session: Option<Session>,
 }
 
 #[derive(Deserialize)]
-struct Hear {
-    alternatives: Option<Vec<String>>,
-    audio: Option<PathBuf>,
+struct Load {
+    game: Value,
+    #[serde(default)]
+    accept_edits: bool,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +65,14 @@ struct Moves<'a> {
 impl Server {
     /// A server with no game started.
     pub fn new(compiled: Arc<Compiled>, engine: Engine) -> Self {
-        Self { compiled, engine, transcriber: None, data: None, session: None }
+        Self { compiled, hearing: Hearing::new(engine), data: None, session: None }
+    }
+
+    /// A server like this one with no game started, which shares its recogniser and reads no file for its caller.
+    #[cfg(feature = "websocket")]
+    pub(super) fn for_connection(&self) -> Self {
+        let (compiled, data) = (Arc::clone(&self.compiled), self.data.clone());
+        Self { compiled, hearing: self.hearing.for_stranger(), data, session: None }
     }
 
     /// Records every game to a data file, whose past choices then sway the menus.
@@ -79,6 +84,7 @@ impl Server {
     pub(super) fn call(&mut self, method: &str, params: Value) -> Result<String, RpcError> {
         let moves = match method {
             "start" => self.start(parse(params)?)?,
+            "load" => self.load(parse(params)?)?,
             "observe" => self.play(|session| Ok(session.observe(observed(parse(params)?)?)?))?,
             "choose" => self.play(|session| Ok(session.choose(parse::<Choose>(params)?.rank)?))?,
             "act" => self.play(|session| Ok(session.act(&parse::<Deed>(params)?.action)?))?,
@@ -118,13 +124,14 @@ impl Server {
         Ok(match method {
             "hear" => {
                 self.session()?;
-                let (heard, speech) = self.heard(parse(params)?)?;
+                let (heard, speech) = self.hearing.heard(parse(params)?, &self.compiled)?;
                 to_string(&self.session()?.hear_speech(heard, speech, None)?)?
             }
             "more" => to_string(&self.session()?.more()?)?,
             "cancel" => self.session()?.cancel().map(|()| "{}".into())?,
             "flag" => self.session()?.flag(&parse::<Flag>(params)?.ranks).map(|()| "{}".into())?,
             "actions" => json!({"actions": self.session()?.actions()}).to_string(),
+            "save" => format!(r#"{{"game":{}}}"#, self.session()?.save().to_json()?),
             "state" => self.state().to_string(),
             _ => return Err(RpcError::Method(method.chars().take(100).collect())),
         })
@@ -134,22 +141,13 @@ impl Server {
         self.session.as_mut().ok_or(RpcError::NotStarted)
     }
 
-    fn heard(&mut self, params: Hear) -> Result<(Heard, Option<Speech>), RpcError> {
-        match (params.alternatives, params.audio) {
-            (Some(alternatives), None) => Ok((alternatives.into(), None)),
-            (None, Some(path)) => {
-                let samples = speech::audio::read_wav(&path)?;
-                let transcriber = match &mut self.transcriber {
-                    Some(transcriber) => transcriber,
-                    empty => empty.insert(speech::open(self.engine, &self.compiled.sentences())?),
-                };
-                let began = Instant::now();
-                let heard = transcriber.transcribe(&samples)?;
-                let duration = Duration::from_secs(samples.len() as u64) / speech::SAMPLE_RATE;
-                Ok((heard, Some(Speech { engine: transcriber.name().into(), duration, latency: began.elapsed() })))
-            }
-            _ => Err(RpcError::Params("give either `alternatives` or `audio`".into())),
-        }
+    fn load(&mut self, params: Load) -> Result<Vec<Move>, RpcError> {
+        let saved = SavedGame::from_value(&params.game)?;
+        let saved = if params.accept_edits { saved.accept_edits(&self.compiled) } else { saved };
+        let mut session = Session::load_recording(Arc::clone(&self.compiled), saved, self.data.as_ref())?;
+        let moves = session.drain()?;
+        self.session = Some(session);
+        Ok(moves)
     }
 
     fn state(&self) -> Value {

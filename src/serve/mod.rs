@@ -1,17 +1,22 @@
-//! How does a game engine reach it? JSON-RPC 2.0, one object a line.
+//! How does a game engine reach it? JSON-RPC 2.0, one object a line or a WebSocket message.
 
 mod error;
+mod hearing;
 mod methods;
 mod rpc;
+#[cfg(feature = "websocket")]
+mod websocket;
 
 pub use methods::Server;
+#[cfg(feature = "websocket")]
+pub use websocket::{Admission, serve_websocket};
 
 use std::io::{self, BufRead, Read, Write};
 
 /// The version of the protocol.
 pub const PROTOCOL: u32 = 1;
-/// The most bytes in one request.
-pub const MAX_REQUEST_BYTES: usize = 1 << 20;
+/// The most bytes in one request: room for a minute of sound at 48 kHz, or for any saved game.
+pub const MAX_REQUEST_BYTES: usize = 8 << 20;
 
 /// Answers each line of `input` on `output` until the input ends.
 pub fn serve_lines(server: &mut Server, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {

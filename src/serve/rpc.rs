@@ -10,7 +10,8 @@ const MAX_BATCH: usize = 100;
 impl Server {
     /// The reply to one message; `None` for a notification.
     pub fn answer(&mut self, message: &[u8]) -> Option<String> {
-        match serde_json::from_slice(message) {
+        // Some writers of text begin their output with a byte-order mark.
+        match serde_json::from_slice(message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message)) {
             Err(error) => Some(refuse(&RpcError::Parse(error))),
             Ok(Value::Array(batch)) if !(1..=MAX_BATCH).contains(&batch.len()) => {
                 Some(refuse(&RpcError::Request(format!("a batch holds 1 to {MAX_BATCH} requests"))))
@@ -39,13 +40,30 @@ impl Server {
             return invalid(id, "`method` must be a string");
         };
         let result = match params.unwrap_or_else(|| json!({})) {
-            params @ Value::Object(_) => self.call(method, params),
+            mut params @ Value::Object(_) => {
+                make_numbers_whole(&mut params);
+                self.call(method, params)
+            }
             _ => Err(RpcError::Params("`params` must be an object".into())),
         };
         id.map(|id| match result {
             Ok(result) => format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#),
             Err(error) => failure(id, &error),
         })
+    }
+}
+
+/// JSON has one kind of number, and some game engines write every one with a fraction, as in `"rank": 1.0`.
+fn make_numbers_whole(value: &mut Value) {
+    const EXACT_BELOW: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_numbers_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_numbers_whole),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|it| it.fract() == 0.0 && (0.0..EXACT_BELOW).contains(it)) {
+                *value = (whole as u64).into();
+            }
+        }
     }
 }
 

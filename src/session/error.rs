@@ -1,4 +1,4 @@
-use super::turn::{MAX_ALTERNATIVES, MAX_LINE_LENGTH};
+use super::limits::{MAX_ALTERNATIVES, MAX_FIELD_BYTES, MAX_LINE_LENGTH};
 use crate::record::RecordError;
 use crate::world::Refusal;
 
@@ -26,6 +26,9 @@ pub enum SessionError {
     /// More text than anybody says in one turn.
     #[error("a turn has at most {MAX_ALTERNATIVES} hypotheses of at most {MAX_LINE_LENGTH} characters each")]
     TooLong,
+    /// More text than any move has.
+    #[error("each field of a move holds at most {MAX_FIELD_BYTES} bytes")]
+    MoveTooLong,
     /// It could not be recorded, and so it did not happen.
     #[error(transparent)]
     Record(#[from] RecordError),

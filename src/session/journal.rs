@@ -123,10 +123,10 @@ impl Session {
         }
     }
 
-    /// There are no snapshots: an earlier state is reached by playing up to it.
-    pub(super) fn play_again(&mut self, beats: impl IntoIterator<Item = Beat>) {
+    /// An earlier state is reached by playing up to it.
+    fn play_again(&mut self, beats: impl IntoIterator<Item = Beat>) {
         self.stage = Stage::new(self.compiled.material(), self.settings.seed);
-        self.moves_since_player = 0;
+        (self.moves_since_player, self.checkpoint) = (0, None);
         self.beats.clear();
         beats.into_iter().for_each(|beat| self.apply(beat));
     }

@@ -3,12 +3,15 @@
 mod error;
 mod inspection;
 mod journal;
+mod limits;
+mod saved;
 mod settings;
 mod turn;
 
 pub use crate::moves::Beat;
 pub use error::SessionError;
 pub use inspection::Inspection;
+pub use saved::{MAX_SAVE_BYTES, SaveError, SavedGame};
 pub use settings::Settings;
 
 use crate::compile::Compiled;
@@ -33,6 +36,8 @@ pub struct Session {
     settings: Settings,
     stage: Stage,
     beats: Vec<Beat>,
+    /// The stage after so many beats, which no failure can take back.
+    checkpoint: Option<(usize, Stage)>,
     turn: Option<Turn>,
     memory: Memory,
     journal: Option<Journal>,
@@ -50,6 +55,7 @@ impl Session {
             compiled,
             settings,
             beats: Vec::new(),
+            checkpoint: None,
             turn: None,
             memory: Memory::default(),
             journal: None,
@@ -180,6 +186,9 @@ impl Session {
 
     /// The one way that a game moves on. `turn` is the one in which the player chose the move.
     fn advance_from(&mut self, beat: Beat, turn: Option<usize>) -> Result<(), SessionError> {
+        if limits::is_too_long(&beat) {
+            return Err(SessionError::MoveTooLong);
+        }
         self.atomically(|session| {
             session.note_beat(&beat, turn);
             session.apply(beat);
@@ -196,13 +205,18 @@ impl Session {
     }
 
     fn apply(&mut self, beat: Beat) {
+        if let Beat::Failed(action) = &beat {
+            self.take_back(action);
+        }
+        self.enact(beat);
+    }
+
+    /// Plays a beat that stands: whatever it took back is already gone.
+    fn enact(&mut self, beat: Beat) {
         match &beat {
             Beat::Move(played) => self.stage.play(played.clone()),
             Beat::Wait => self.stage.wait(),
-            Beat::Failed(action) => {
-                self.take_back(action);
-                self.stage.fail(action);
-            }
+            Beat::Failed(action) => self.stage.fail(action),
         }
         self.moves_since_player = if self.is_players_turn(&beat) { 0 } else { self.moves_since_player + 1 };
         self.at_rest = false;
@@ -214,12 +228,21 @@ impl Session {
             || matches!(beat, Beat::Move(played) if played.actor == self.compiled.header().player)
     }
 
+    /// Plays the game again up to the failed action, from the turn of the last failure.
     fn take_back(&mut self, action: &Action) {
-        let since_player = self.beats.iter().enumerate().rev().take_while(|(_, beat)| !self.is_players_turn(beat));
+        let turn_start = self.beats.iter().rposition(|beat| self.is_players_turn(beat)).map_or(0, |at| at + 1);
         let is_it = |beat: &Beat| matches!(beat, Beat::Move(played) if played.action.as_ref() == Some(action));
-        let Some((position, _)) = since_player.into_iter().find(|(_, beat)| is_it(beat)) else { return };
-        let mut beats = std::mem::take(&mut self.beats);
-        let earlier_failures: Vec<_> = beats.drain(position..).filter(|beat| matches!(beat, Beat::Failed(_))).collect();
-        self.play_again(beats.into_iter().chain(earlier_failures));
+        let Some(offset) = self.beats.iter().skip(turn_start).rposition(is_it) else { return };
+        let undone = self.beats.split_off(turn_start + offset);
+        let this_turn = self.beats.split_off(turn_start);
+
+        let fresh = || (0, Stage::new(self.compiled.material(), self.settings.seed));
+        let (reached, stage) = self.checkpoint.take().unwrap_or_else(fresh);
+        self.stage = stage;
+        self.beats.split_off(reached).into_iter().for_each(|beat| self.enact(beat));
+        self.checkpoint = Some((turn_start, self.stage.clone()));
+        self.moves_since_player = 0;
+        let earlier_failures = undone.into_iter().filter(|beat| matches!(beat, Beat::Failed(_)));
+        this_turn.into_iter().chain(earlier_failures).for_each(|beat| self.enact(beat));
     }
 }

@@ -7,11 +7,6 @@ use crate::moves::{Heard, Move};
 use crate::record::{Entry, Outcome, Speech, TurnRecord};
 use std::time::{Duration, Instant};
 
-/// The most hypotheses in one turn.
-pub(super) const MAX_ALTERNATIVES: usize = 100;
-/// The most characters in one hypothesis.
-pub(super) const MAX_LINE_LENGTH: usize = 2000;
-
 /// An open menu.
 #[derive(Clone, Debug)]
 pub(super) struct Turn {
@@ -42,8 +37,7 @@ impl Session {
         audio: Option<&[f32]>,
     ) -> Result<Page, SessionError> {
         self.require_running()?;
-        let too_long = |text: &String| text.chars().nth(MAX_LINE_LENGTH).is_some();
-        if heard.alternatives.len() > MAX_ALTERNATIVES || heard.alternatives.iter().any(too_long) {
+        if super::limits::is_too_much(&heard) {
             return Err(SessionError::TooLong);
         }
         self.atomically(|session| {

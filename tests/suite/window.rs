@@ -313,3 +313,23 @@ fn past_choices_can_be_reviewed_and_forgotten() {
     window.get_by_label("There are none.");
     assert_eq!(file.choices(None, 10).unwrap(), []);
 }
+
+#[test]
+fn a_saved_game_is_continued_on_the_next_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let history = |window: &Harness<Play>| window.state().game().unwrap().session().history().to_vec();
+    let mut window = launch(&folder);
+    click(&mut window, "Skip, I will type");
+    assert!(window.query_by_label("Continue").is_none());
+    click(&mut window, "Play");
+    type_line(&mut window, "open the gate");
+    press(&mut window, Key::Num1);
+    let said = history(&window).remove(0);
+    click(&mut window, "Game");
+    click(&mut window, "Save and leave");
+    assert!(window.state().game().is_none());
+
+    let mut window = launch(&folder);
+    click(&mut window, "Continue");
+    assert_eq!(history(&window)[0], said);
+}

@@ -27,6 +27,8 @@ pub enum Intent {
     ToggleInspector,
     /// End a conversation that has no ending of its own.
     Finish,
+    /// Save the game, and leave it.
+    Save,
     /// Leave the game.
     Exit(super::Exit),
 }

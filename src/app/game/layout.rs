@@ -73,6 +73,9 @@ impl Game {
                 if self.options.inspector && widgets::key_button(ui, "Inspector", "F12").clicked() {
                     intents.push(Intent::ToggleInspector);
                 }
+                if self.save_file.is_some() && self.is_running() && ui.button("Save and leave").clicked() {
+                    intents.push(Intent::Save);
+                }
                 let exits = self.options.exits.iter().filter(|_| self.options.may_leave_early);
                 intents
                     .extend(exits.filter(|(_, label)| ui.button(label).clicked()).map(|(exit, _)| Intent::Exit(*exit)));

@@ -23,7 +23,7 @@ use crate::speech::listener::{Activity, Utterance};
 use eframe::egui::{self, Ui};
 use intent::{Intent, Overlay};
 use pace::{Cue, Pace};
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 use talk_bar::TalkBar;
 
 /// How long a sure option waits to be undone, in seconds.
@@ -81,6 +81,8 @@ pub struct Game {
     auto_select_at: Option<f64>,
     /// Why the last request was refused.
     note: Option<String>,
+    /// Where the player may save the game.
+    save_file: Option<PathBuf>,
     inspecting: bool,
     /// The past choices have been on screen, and some may be gone.
     choices_reviewed: bool,
@@ -91,7 +93,7 @@ impl Game {
     pub fn new(session: Session, options: GameOptions, equipment: &Equipment) -> Self {
         let (compiled, world) = (session.compiled().clone(), session.world());
         Self {
-            room: world.rules().is_physical().then(|| Room::new(world, compiled.header(), &equipment.art)),
+            room: world.rules().has_room().then(|| Room::new(world, compiled.header(), &equipment.art)),
             offers: actions::offers(&session),
             shown: session.history().len(),
             session,
@@ -103,9 +105,16 @@ impl Game {
             finished: false,
             auto_select_at: None,
             note: None,
+            save_file: None,
             inspecting: false,
             choices_reviewed: false,
         }
+    }
+
+    /// Offers to save the game in this file.
+    #[must_use]
+    pub fn saving_to(self, file: PathBuf) -> Self {
+        Self { save_file: Some(file), ..self }
     }
 
     /// The game that is being played.
@@ -143,7 +152,14 @@ impl Game {
         }
         self.advance(&ctx, &equipment.sound, covered);
         let mut exit = None;
-        for intent in self.lay_out(ui, equipment) {
+        for mut intent in self.lay_out(ui, equipment) {
+            if let (Intent::Save, Some(file)) = (&intent, &self.save_file) {
+                if let Err(error) = self.session.save().write(file) {
+                    self.note = Some(sentence(&error));
+                    continue;
+                }
+                intent = Intent::Exit(Exit::Done);
+            }
             if let Intent::Exit(how) = intent {
                 equipment.sound.hush();
                 equipment.sound.hold(false);

@@ -3,6 +3,7 @@
 pub mod desk;
 pub mod microphone;
 pub mod models;
+pub mod protocol;
 pub mod screen;
 pub mod speech;
 
