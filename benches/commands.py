@@ -4,8 +4,8 @@
     benches/commands.py [target/release/tableside]
 
 The usual scenario is the restaurant, and a usual game has 30 turns. Everything is written to a temporary folder.
-`hear` with sound is timed only if a speech model and espeak-ng are installed. `play` and `study` open a window and
-`models get` downloads, so they are left out; `play` waits for the same compiling as `serve`.
+`hear` with sound is timed only if a speech model and espeak-ng are installed. `play`, `study` and `studio` open a
+window and `models get` downloads, so they are left out; `play` waits for the same compiling as `serve`.
 """
 
 import argparse
@@ -120,6 +120,7 @@ def time_commands(program: Path, size: Size, folder: Path) -> Timings:
     yield "`serve`, later starts", run(program, "serve", scenario)
     yield "`simulate`", run(program, "simulate", scenario, "--games", str(size.simulated_games))
     yield "`eval` on one log", run(program, "eval", scenario, min((RESTAURANT / "logs").glob("*.csv")))
+    yield "`label --folds 2`", run(program, "label", scenario, "--folds", "2")
     recorder = Server(program, "serve", scenario, "--data", data)
     for seed in range(size.recorded_games):
         play(recorder, 30, seed)

@@ -13,7 +13,6 @@ mod listener;
 mod models;
 mod protocol;
 mod recording;
-mod recording;
 mod results;
 mod saves;
 mod scenarios;
