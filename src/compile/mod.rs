@@ -121,8 +121,13 @@ impl Compiled {
     }
 }
 
+/// Whether the user has installed a sentence encoder, which the learned ranker then uses.
+pub fn has_encoder() -> bool {
+    encoder::is_installed()
+}
+
 fn cache_name(hash: &str) -> String {
-    format!("{hash}{}", if encoder::is_installed() { "-encoded" } else { "" })
+    format!("{hash}{}", if has_encoder() { "-encoded" } else { "" })
 }
 
 /// Reads a scenario with its world, and adds their faults to `faults`.

@@ -1,6 +1,8 @@
 //! What a study began with, and what has changed since.
 
 use super::{Procedure, Recogniser, StudyError, StudyFile, roster::existing_data};
+use crate::compile::has_encoder;
+use crate::menu::Ranker;
 use crate::scenario::Sources;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,11 +19,14 @@ pub(super) struct Frozen {
     pub recogniser: Option<Recogniser>,
     /// The hash of each of the scenario's files, so that a change can be named.
     files: BTreeMap<String, String>,
+    /// Whether the learned ranker has the sentence encoder, which changes its menus.
+    encoder: bool,
 }
 
 impl Frozen {
     pub fn new(file: &StudyFile, sources: &Sources, recogniser: Option<Recogniser>) -> Self {
-        Self { procedure: file.procedure.clone(), recogniser, files: sources.file_hashes() }
+        let encoder = file.procedure.ranker == Ranker::Learned && has_encoder();
+        Self { procedure: file.procedure.clone(), recogniser, files: sources.file_hashes(), encoder }
     }
 
     /// What the study's first participant found, unless nobody has taken part.
@@ -38,6 +43,10 @@ impl Frozen {
             && then != now
         {
             changes.push(format!("the speech model was {then}, and is now {now}"));
+        }
+        if self.encoder != began.encoder && self.procedure.ranker == began.procedure.ranker {
+            let how = if self.encoder { "installed" } else { "removed" };
+            changes.push(format!("the ranker's sentence encoder, minilm, has been {how}"));
         }
         if changes.is_empty() { Ok(()) } else { Err(StudyError::Drifted { study: study.into(), changes }) }
     }
