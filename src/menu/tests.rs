@@ -6,6 +6,7 @@ use crate::moves::{Heard, Move, Name};
 /// A situation with fixed opinions about signature sets.
 #[derive(Default)]
 struct Fixed {
+    history: Vec<Move>,
     proposed: Vec<&'static str>,
     vetoed: Vec<&'static str>,
     unplaced: Vec<&'static str>,
@@ -13,7 +14,7 @@ struct Fixed {
 
 impl Situation for Fixed {
     fn history(&self) -> &[Move] {
-        &[]
+        &self.history
     }
 
     fn signs(&self) -> Vec<Name> {
@@ -61,8 +62,12 @@ fn shared_words_sort_and_slots_come_from_what_was_heard() {
 
 #[test]
 fn the_situation_sifts_and_goals_fill_a_short_menu() {
-    let situation =
-        Fixed { proposed: vec!["leave", "greet", "pay(amount=4)"], vetoed: vec!["greet"], unplaced: vec!["leave"] };
+    let situation = Fixed {
+        proposed: vec!["leave", "greet", "pay(amount=4)"],
+        vetoed: vec!["greet"],
+        unplaced: vec!["leave"],
+        ..Fixed::default()
+    };
     let menu = menu("helo thank", Condition::TextAndContext, &situation);
     assert_eq!(meanings(&menu), ["thank", "pay(amount=4)"]);
     assert_eq!(menu.vetoed().iter().map(|veto| veto.critic).collect::<Vec<_>>(), ["fixed", "plan recognizer"]);
@@ -125,4 +130,51 @@ fn a_page_serialises_as_the_protocol_says() {
     for condition in Condition::ALL {
         assert_eq!(serde_json::to_value(condition).unwrap(), condition.to_string());
     }
+}
+
+fn learned(heard: Heard, condition: Condition, situation: &Fixed) -> Menu {
+    static SHOP: std::sync::LazyLock<Understanding> =
+        std::sync::LazyLock::new(|| Understanding::train(&fixture::scenario(), &[]).unwrap());
+    SHOP.menu(&heard, condition, Ranker::Learned, situation)
+}
+
+#[test]
+fn the_learned_ranker_drops_the_vetoed_and_demotes_the_unplaced() {
+    let ask = |situation| learned(Heard::typed("Goodbye."), Condition::TextAndContext, &situation);
+    let (free, unplaced) = (ask(Fixed::default()), ask(Fixed { unplaced: vec!["leave"], ..Fixed::default() }));
+    assert_eq!((meanings(&free)[0].as_str(), meanings(&unplaced)[0].as_str()), ("leave", "leave"));
+    assert!(
+        unplaced.shown()[0].confidence < free.shown()[0].confidence && unplaced.why(1).unwrap().contains("demoted")
+    );
+    let vetoed = ask(Fixed { vetoed: vec!["leave"], ..Fixed::default() });
+    assert!(!meanings(&vetoed).contains(&"leave".to_owned()) && !vetoed.is_sure() && !vetoed.shown().is_empty());
+    assert_eq!(vetoed.vetoed()[0].meaning.to_string(), "leave");
+}
+
+#[test]
+fn the_learned_ranker_ignores_what_each_condition_must() {
+    let history = vec![Move::line("keeper", "Here is your rope.", "hand_over(ware=rope)".parse().ok())];
+    let busy = Fixed { history, proposed: vec!["leave"], vetoed: vec!["buy"], unplaced: vec!["thank"] };
+    let options = |heard, condition, situation| learned(Heard::typed(heard), condition, situation).page().options;
+    let idle = Fixed::default();
+    for heard in ["i want an axe", "how much is it", "zzz", ""] {
+        assert_eq!(options(heard, Condition::TextOnly, &busy), options(heard, Condition::TextOnly, &idle));
+        assert_eq!(options(heard, Condition::ContextOnly, &busy), options("thank you", Condition::ContextOnly, &busy));
+        assert!(!options(heard, Condition::TextAndContext, &busy).is_empty());
+    }
+    assert_ne!(options("", Condition::ContextOnly, &busy), options("", Condition::ContextOnly, &idle));
+}
+
+#[test]
+fn goals_add_meanings_that_the_learned_ranker_would_not_think_of() {
+    let menu = learned(
+        Heard::default(),
+        Condition::TextAndContext,
+        &Fixed {
+            proposed: vec!["pay(amount=77)"],
+            vetoed: vec!["buy", "swap", "decline", "ask_price"],
+            ..Fixed::default()
+        },
+    );
+    assert!(meanings(&menu).contains(&"pay(amount=77)".to_owned()));
 }

@@ -12,6 +12,7 @@ mod eval;
 mod listener;
 mod models;
 mod protocol;
+mod ranking;
 mod recording;
 mod results;
 mod saves;

@@ -21,8 +21,11 @@ const FLOOR: f32 = -14.0;
 /// A shape with a higher log-probability needs no second opinion.
 const PLAIN: f32 = -0.01;
 
+/// A shape with a higher log-probability needs few rivals.
+const STANDS_OUT: f32 = -0.1;
+
 /// How many parts are tried beside the best reading.
-const EXTENSIONS: usize = 3;
+const EXTENSIONS: usize = 4;
 
 /// The circumstances of a turn and what the network makes of them, shared by its clauses.
 pub(super) struct Setting<'a> {
@@ -92,6 +95,12 @@ impl<'a> Clause<'a> {
         self.model.values.position(choice, value).map_or(FLOOR, |position| choice.scores[position].max(FLOOR))
     }
 
+    /// Whether one shape stands out, and it needs no values.
+    pub fn is_clear(&self) -> bool {
+        let mut shapes = self.model.shapes.all().iter().zip(&self.opinion.shapes);
+        shapes.any(|(shape, score)| *score > STANDS_OUT && shape.frames.iter().all(|(_, roles)| roles.is_empty()))
+    }
+
     /// About `count` of the likeliest readings, in no order.
     pub fn drafts(&self, count: usize) -> Vec<Draft> {
         let (shapes, wording) = (&self.model.shapes, self.clues.wording);
@@ -115,9 +124,7 @@ impl<'a> Clause<'a> {
         let mut readings: Vec<_> = fillings.iter().map(|filling| self.parts(filling)).collect();
         if wording.best().iter().any(|token| !token.values.is_empty()) {
             let takes_values = |shape: &&Shape| shape.frames.iter().any(|(set, _)| !shapes.sets[*set].roles.is_empty());
-            for shape in
-                likely.iter().map(|&shape| &shapes.all()[shape]).filter(takes_values).take(count.div_ceil(3).max(3))
-            {
+            for shape in likely.iter().map(|&shape| &shapes.all()[shape]).filter(takes_values).take(count.clamp(3, 6)) {
                 let heard = as_heard(shape, wording.best(), shapes, |role, value| self.fit(role, value));
                 let is_new = |parts: &Vec<Part>| {
                     !readings
@@ -127,7 +134,7 @@ impl<'a> Clause<'a> {
                 readings.extend(heard.filter(is_new));
             }
         }
-        readings.into_iter().map(|parts| self.assess(parts)).filter(Draft::heeds_negation).collect()
+        readings.into_iter().map(|parts| self.assess(parts)).filter(|draft| self.model.allows(draft)).collect()
     }
 
     /// A reading with one more part, for each of the few parts that the words speak for most.

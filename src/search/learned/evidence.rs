@@ -23,7 +23,7 @@ cues! {
     /// The log-probability of the parts' names, with any slots.
     Family = 0.1, 3.0;
     /// The corpus lacks this combination.
-    Unseen = -1.0, 1.0;
+    Unseen = -0.7, 1.0;
     /// The logarithm of how often the corpus has the shape.
     Common = 0.0, 4.0;
     /// The logarithm of how often these very words had this shape.

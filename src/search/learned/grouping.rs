@@ -59,11 +59,13 @@ fn groups<'a, 'b>(placed: &'a [Placed<'b>], tokens: &[Token], shapes: &Shapes) -
     let (mut groups, mut start) = (Vec::new(), 0);
     for next in 1..placed.len() {
         let role = &shapes.roles[placed[next].role];
+        // Slots that have never met still share a part, unless the corpus keeps such things in parts of their own.
         let clashes = |&earlier: &usize| {
-            let apart = shapes.sets[role.set].repeats
-                || (earlier + 1..=next).any(|at| seam(at) >= 2) && role.partners.is_empty();
-            placed[earlier].role == placed[next].role
-                || apart && !role.partners.contains(&placed[earlier].role) && role.partners.len() < 3
+            let other = placed[earlier].role;
+            let counts = [role, &shapes.roles[other]].iter().any(|role| role.list == ValueKind::Number);
+            let strangers = !counts && !role.partners.contains(&other) && role.partners.len() < 3;
+            let is_listed = role.partners.is_empty() && (earlier + 1..=next).any(|at| seam(at) >= 2);
+            other == placed[next].role || strangers && (shapes.sets[role.set].repeats || is_listed)
         };
         if let Some(cut) =
             (start..next).rfind(clashes).and_then(|earlier| (earlier + 1..=next).max_by_key(|&at| seam(at)))

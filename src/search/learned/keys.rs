@@ -15,6 +15,12 @@ pub(super) fn key(feature: impl Hash) -> Key {
     FxSeededState::with_seed(0x9e37_79b9).hash_one(feature)
 }
 
+/// Scales a bag so that many features count for more than few, but not in proportion.
+pub(super) fn temper(bag: &mut Bag, strength: f32) {
+    let scale = strength / bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt().sqrt();
+    bag.iter_mut().for_each(|(_, weight)| *weight *= scale);
+}
+
 /// Turns scores into log-probabilities, and returns what was taken from each.
 pub(super) fn normalise(scores: &mut [f32]) -> f32 {
     let best = scores.iter().copied().fold(f32::MIN, f32::max);

@@ -70,7 +70,9 @@ impl Lexicon {
     pub fn read(&self, hypotheses: impl Iterator<Item = Vec<Token>>, forms: &Forms) -> Sentences {
         let mut sentences = Sentences::default();
         for (rank, mut literal) in hypotheses.enumerate() {
-            literal.iter_mut().filter(|token| token.values.is_empty()).for_each(|token| self.look_up(token));
+            for token in &mut literal {
+                if token.values.is_empty() { self.look_up(token) } else { token.sound = forms.sound(&token.text) }
+            }
             mark_negated(&mut literal);
             let mut repaired = (rank < REPAIRED_HYPOTHESES).then(|| forms.repair(&literal)).flatten();
             repaired.iter_mut().for_each(|tokens| mark_negated(tokens));

@@ -22,6 +22,8 @@ mod sense;
 mod sentence;
 mod shapes;
 mod spelling;
+#[cfg(test)]
+mod tests;
 mod training;
 mod turns;
 mod values;
@@ -146,12 +148,11 @@ impl LearnedRanker {
             let remembered = recalled.iter().filter(|past| past.verbatim).map(|past| past.meaning);
             suggested.iter().chain(remembered).map(|meaning| meaning.parts().to_vec()).collect()
         });
+        let is_whole = sentences.hypotheses.first().is_some_and(|tokens| tokens.len() < sentence::MAX_TOKENS);
         let interpretations = merge(&drafts, &verdicts.weigher).into_iter().filter_map(|(position, probability)| {
             let Draft { parts, evidence } = std::mem::take(&mut drafts[position]);
             let explanation = Explanation { evidence, sources, remembered: false };
-            let may_be_sure = sources != Sources::Circumstances
-                && explanation.is_plain()
-                && (verdicts.recorded || evidence[Cue::Unknown] < 1.0);
+            let may_be_sure = is_whole && explanation.is_plain() && (verdicts.recorded || evidence[Cue::Unknown] < 1.0);
             let sure_from = if may_be_sure { verdicts.sure_from } else { f32::INFINITY };
             Some(Interpretation { meaning: Meaning::new(parts)?, probability, sure_from, explanation })
         });

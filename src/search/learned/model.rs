@@ -17,10 +17,14 @@ use crate::corpus::Spotter;
 use crate::moves::Part;
 use serde::{Deserialize, Serialize};
 
-/// How many readings are drafted for a whole turn, for one of its clauses, and for a row of clauses.
-const WHOLE: usize = 20;
+/// How many readings are drafted for a clear turn, for an unclear one, for one of its clauses, and for a row of clauses.
+const CLEAR: usize = 15;
+const UNCLEAR: usize = 36;
 const PIECE: usize = 3;
 const JOINED: usize = 8;
+
+/// The logarithm of one in a hundred.
+const HARDLY_EVER: f32 = -4.6;
 
 /// One way to read a turn. Several drafts may come to the same meaning.
 #[derive(Clone, Debug, Default)]
@@ -33,11 +37,6 @@ pub(super) struct Draft {
 impl Draft {
     pub fn means(&self, parts: &[Part]) -> bool {
         self.parts.iter().all(|part| parts.contains(part)) && parts.iter().all(|part| self.parts.contains(part))
-    }
-
-    /// False if it takes a value that was refused, in a slot whose values hardly ever are.
-    pub fn heeds_negation(&self) -> bool {
-        self.evidence[Cue::Polarity] > -4.6
     }
 
     /// Passes over a clause that has these readings.
@@ -67,6 +66,7 @@ pub(super) struct Model {
     pub network: Network,
     pub values: Values,
     cutter: Cutter,
+    has_written_lines: bool,
 }
 
 /// What a model reads with, besides what it learned itself.
@@ -121,7 +121,8 @@ impl Model {
         model.values =
             Values::train(clues, teaching().flat_map(|turn| &turn.parts), &model.shapes, forms, spotter.slots());
 
-        if turns.iter().any(|turn| turn.origin == Origin::Joined) {
+        model.has_written_lines = turns.iter().any(|turn| turn.origin == Origin::Varied);
+        if model.has_written_lines {
             let is_one_clause =
                 |turn: &Turn| turn.origin.teaches() && turn.origin != Origin::Recorded && turn.is_one_clause();
             let sentences = turns.iter().filter(|turn| turn.origin == Origin::Joined || is_one_clause(turn));
@@ -129,6 +130,12 @@ impl Model {
                 Cutter::train(sentences.filter_map(|turn| Some((&turn.hypotheses.first()?[..], &turn.joins[..]))));
         }
         model
+    }
+
+    /// False if a reading takes a value that was refused, in a slot whose values hardly ever are. Only written lines
+    /// can show that: recognisers drop commas and hear "no" where there was none.
+    pub fn allows(&self, draft: &Draft) -> bool {
+        !self.has_written_lines || draft.evidence[Cue::Polarity] > HARDLY_EVER
     }
 
     pub fn setting<'a>(&self, circumstances: &'a Circumstances) -> Setting<'a> {
@@ -146,7 +153,7 @@ impl Model {
     ) -> Vec<Draft> {
         let wording = wording(sentences);
         let whole = Clause::new(self, aids, &wording, setting);
-        let mut drafts = whole.drafts(WHOLE);
+        let mut drafts = whole.drafts(if whole.is_clear() { CLEAR } else { UNCLEAR });
         let piece = |tokens: &[Token]| Clause::new(self, aids, &Wording::new(vec![tokens]), setting).drafts(PIECE);
         let first =
             drafts.iter().max_by(|a, b| a.evidence.first_impression().total_cmp(&b.evidence.first_impression()));
@@ -163,7 +170,7 @@ impl Model {
         further.extend(suggest(&drafts));
         for parts in further {
             if !drafts.iter().any(|draft| draft.means(&parts)) {
-                drafts.extend(Some(whole.assess(parts)).filter(Draft::heeds_negation));
+                drafts.extend(Some(whole.assess(parts)).filter(|draft| self.allows(draft)));
             }
         }
         let uncut: f32 = cuts.iter().map(|(_, odds)| -odds.exp().ln_1p()).sum();

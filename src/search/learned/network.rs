@@ -10,6 +10,15 @@ use serde::{Deserialize, Serialize};
 
 const WIDTH: usize = 64;
 
+/// About how many lessons are gone through, repeats included, if that makes a fair number of epochs.
+const STEPS: usize = 130_000;
+
+/// The share of features left out of each step, which stops the network from leaning on any one of them.
+const DROPOUT: f32 = 0.4;
+
+const EMBEDDING_RATE: f32 = 0.08;
+const OUTPUT_RATE: f32 = 0.06;
+
 /// The sum of some features' embeddings.
 pub(super) type Vector = [f32; WIDTH];
 
@@ -50,6 +59,7 @@ impl Opinion {
     }
 }
 
+/// For the circumstances alone, the words alone, and both.
 const BIAS_ROWS: usize = 3;
 
 impl Network {
@@ -104,16 +114,17 @@ impl Network {
             output_squares: vec![1.0; shapes.atom_count()],
             pace: 1.0,
         };
-        let epochs = (130_000 / lessons.len().max(1)).clamp(5, 20);
-        let (drop, slowing) = (0.4, 1.0 / (epochs * lessons.len()) as f32);
+        let epochs = (STEPS / lessons.len().max(1)).clamp(5, 20);
+        let slowing = 1.0 / (epochs * lessons.len()) as f32;
         for _ in 0..epochs {
             random.shuffle(&mut found);
             for (inputs, lesson) in &found {
-                // Leaving features out at random stops the network from leaning on any one of them.
                 let mut thin = |rows: &Rows| -> Rows {
                     let mut kept = Vec::with_capacity(rows.len());
                     kept.extend(
-                        rows.iter().filter(|_| random.f32() >= drop).map(|&(row, weight)| (row, weight / (1.0 - drop))),
+                        rows.iter()
+                            .filter(|_| random.f32() >= DROPOUT)
+                            .map(|&(row, weight)| (row, weight / (1.0 - DROPOUT))),
                     );
                     kept
                 };
@@ -166,7 +177,7 @@ impl Descent {
         let views = [
             (words.is_some() && circumstances.is_some(), [words, circumstances], 1.0),
             (words.is_some(), [words, None], 0.5),
-            (circumstances.is_some() && !lesson.borrowed, [None, circumstances], 0.5),
+            (circumstances.is_some() && !lesson.borrowed, [None, circumstances], 0.7),
         ];
         for (_, view, weight) in views.into_iter().filter(|(possible, ..)| *possible) {
             let (bias, mut hidden) = network.hidden(view[0], view[1]);
@@ -204,7 +215,7 @@ impl Descent {
             }
         }
         let (mut slope, size) = ([0.0; WIDTH], dot(hidden, hidden) / WIDTH as f32);
-        let rate = 0.06 * self.pace;
+        let rate = OUTPUT_RATE * self.pace;
         let rows = network.outputs.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&mut self.output_squares);
         for ((row, squares), error) in rows.zip(errors).filter(|(_, error)| error.abs() > 1e-4) {
             add(&mut slope, row, error);
@@ -219,7 +230,7 @@ impl Descent {
         if size < 1e-8 {
             return;
         }
-        let (table, rate) = (network.embeddings.as_chunks_mut::<WIDTH>().0, 0.08 * self.pace);
+        let (table, rate) = (network.embeddings.as_chunks_mut::<WIDTH>().0, EMBEDDING_RATE * self.pace);
         for &(row, weight) in rows {
             let squares = &mut self.embedding_squares[row as usize];
             *squares += weight * weight * size;

@@ -3,23 +3,23 @@
 use super::keys::{Key, best};
 use super::sentence::{Spelling, Token};
 use super::spelling::{LONGEST_WORD, grams, likeness, sound};
-use crate::corpus::ValueKind;
-use crate::corpus::{is_negation, words};
+use crate::corpus::{ValueKind, is_negation, words};
 use crate::moves::Name;
 use crate::scenario::Slots;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-/// How alike misheard words must be to a value: alone, and beside a word of the value that was heard right.
+/// How alike misheard words must be to a value: alone, and beside a word or two of the value that were heard right.
 const ALONE: f32 = 0.72;
 const ANCHORED: f32 = 0.4;
+const WELL_ANCHORED: f32 = 0.3;
 
 /// Words of so few letters are one slip from many others, so they must sound the same as well.
 const SHORT: usize = 4;
 const ALONE_AND_SHORT: f32 = 0.75 + f32::EPSILON;
 
 /// How many forms are compared closely with the words around each unknown one.
-const SHORTLIST: usize = 10;
+const SHORTLIST: usize = 16;
 
 /// The most unknown words in one sentence that are looked into.
 const MAX_SUSPECTS: usize = 6;
@@ -41,7 +41,8 @@ pub(super) struct Forms {
     forms: Vec<Form>,
     by_gram: FxHashMap<Key, Vec<u32>>,
     list_sizes: Vec<usize>,
-    words: FxHashSet<Name>,
+    /// The words of all forms, and their sounds.
+    words: FxHashMap<Name, Name>,
 }
 
 /// Tokens that may be a misheard form.
@@ -78,12 +79,17 @@ impl Forms {
                             all.by_gram.entry(gram).or_default().push(all.forms.len() as u32);
                         }
                     }
-                    all.words.extend(form.words.iter().cloned());
+                    all.words.extend(form.words.iter().map(|word| (word.clone(), sound(word))));
                     all.forms.push(form);
                 }
             }
         }
         all
+    }
+
+    /// How the first word of a value sounds.
+    pub fn sound(&self, text: &str) -> Name {
+        text.split(' ').next().and_then(|word| self.words.get(word)).cloned().unwrap_or_default()
     }
 
     /// For each form, the share of its letters and of its sounds that these words have.
@@ -105,11 +111,14 @@ impl Forms {
         shares
     }
 
-    /// By list and value: how much of its letters and of its sounds the words outside exact values have.
+    /// By list and value: how much of its letters and of its sounds the words have.
     pub fn resemblance(&self, tokens: &[(&Token, f32)]) -> Vec<Vec<[f32; 2]>> {
-        let words = tokens.iter().filter(|(token, _)| token.values.is_empty());
-        let shares =
-            self.overlap(words.map(|(token, share)| (token.text.as_str(), token.sound.as_str(), share.sqrt().sqrt())));
+        // One value may be heard for another, though less readily than ordinary words are.
+        let weight = |token: &Token, share: f32| share.sqrt().sqrt() * if token.values.is_empty() { 1.0 } else { 0.8 };
+        let words = tokens.iter().flat_map(|&(token, share)| {
+            token.text.split(' ').map(move |word| (word, token.sound.as_str(), weight(token, share)))
+        });
+        let shares = self.overlap(words);
         let mut lists: Vec<_> = self.list_sizes.iter().map(|&size| vec![[0.0_f32; 2]; size]).collect();
         for (share, form) in shares.into_iter().zip(&self.forms) {
             let most = &mut lists[form.list][form.position];
@@ -157,7 +166,9 @@ impl Forms {
             if own[0] + own[1] > 0.0 { own[0] + own[1] / 2.0 + shared[0] * (1.0 + form.grams[0] / 8.0) } else { 0.0 }
         };
         let promises: Vec<f32> = own.iter().zip(&shared).zip(&self.forms).map(promise).collect();
-        let shortlist = best(&promises, SHORTLIST).into_iter().filter(|&form| promises[form] > 0.35);
+        let alone: Vec<f32> = own.iter().map(|[letters, sounds]| letters + sounds).collect();
+        let shortlist = best(&promises, SHORTLIST).into_iter().chain(best(&alone, SHORTLIST / 2));
+        let shortlist = shortlist.filter(|&form| promises[form] > 0.35);
         let spans: Vec<_> = (around.start..=suspect)
             .flat_map(|start| (suspect + 1..=around.end).map(move |end| start..end))
             .filter(|span| tokens[span.clone()].iter().skip(1).all(|token| !token.after_pause))
@@ -167,7 +178,7 @@ impl Forms {
         let guesses = pairs.filter_map(|(form, (said, span))| {
             let (likeness, letters) = compare(said, &tokens[span.clone()], form)?;
             // A word of one value, spelt right, is not a slip for another value.
-            if matches!(said[..], [word] if self.words.contains(word)) {
+            if matches!(said[..], [word] if self.words.contains_key(word)) {
                 return None;
             }
             let exact =
@@ -201,8 +212,12 @@ fn compare(said: &[&str], tokens: &[Token], form: &Form) -> Option<(f32, f32)> {
         .filter(|_| meant.len() > SHORT)
         .map_or(0.0, |singular| likeness(singular, &meant) - 0.03);
     let alike = likeness(&heard, &meant).max(singular);
-    let anchor = form.words.iter().map(|word| word.len()).sum::<usize>() - lengths[1];
-    let needed = if anchor >= 3 {
+    // A number is as telling as a word, however few its digits.
+    let letters = |word: &Name| if word.starts_with(char::is_numeric) { SHORT + 1 } else { word.len() };
+    let anchor: usize = form.words[..before].iter().chain(&form.words[form.words.len() - after..]).map(letters).sum();
+    let needed = if anchor > 2 * SHORT {
+        WELL_ANCHORED
+    } else if anchor >= 3 {
         ANCHORED
     } else if longer > SHORT {
         ALONE

@@ -98,8 +98,7 @@ pub(super) fn best_blend(held_out: &[(Vec<f32>, Vec<f32>, usize)]) -> [f32; 2] {
         .into_iter()
         .flat_map(|own| [0.07, 0.11, 0.16, 0.22, 0.3, 0.45].map(|sense| [own, sense]));
     let tried = [[1.0, 0.0]].into_iter().chain(blends).map(|blend| (blend, loss(blend)));
-    let b = tried.min_by(|a, b| a.1.total_cmp(&b.1)).map_or([1.0, 0.0], |(blend, _)| blend);
-    b
+    tried.min_by(|a, b| a.1.total_cmp(&b.1)).map_or([1.0, 0.0], |(blend, _)| blend)
 }
 
 /// Cholesky's factorisation of a symmetric matrix, given and left as its lower triangle.

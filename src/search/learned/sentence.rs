@@ -4,8 +4,8 @@ use super::keys::{Key, key};
 use crate::corpus::{Spotter, ValueKind, is_negation};
 use crate::moves::Name;
 
-/// Words past this many are not read.
-const MAX_WORDS: usize = 96;
+/// Tokens past this many are not read.
+pub(super) const MAX_TOKENS: usize = 64;
 
 /// Words that leave a negation in force on its way to a value: "do not *want any more* rope".
 const SEE_THROUGH: [&str; 16] = [
@@ -84,7 +84,7 @@ impl Token {
 pub(super) fn tokenize(spotter: &Spotter, text: &str) -> Vec<Token> {
     let reading = spotter.read(text);
     let (mut tokens, mut at, mut places) = (Vec::with_capacity(reading.words.len()), 0, reading.places().peekable());
-    while let Some(word) = reading.words.get(at).filter(|_| at < MAX_WORDS) {
+    while let Some(word) = reading.words.get(at).filter(|_| tokens.len() < MAX_TOKENS) {
         let token = match places.next_if(|place| place[0].words.start == at) {
             Some(place) => {
                 let words = reading.words[place[0].words.clone()].iter().flat_map(|word| [" ", &word.text]).skip(1);

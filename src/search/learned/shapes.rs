@@ -2,8 +2,7 @@
 
 use super::keys::{Key, key};
 use super::sentence::Token;
-use crate::corpus::Spotter;
-use crate::corpus::ValueKind;
+use crate::corpus::{Spotter, ValueKind};
 use crate::moves::{Name, Part};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

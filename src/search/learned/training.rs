@@ -4,7 +4,7 @@ use super::model::{Aids, Model, wording};
 use super::resemblance::Forms;
 use super::sense::{Sense, SentenceEncoder, best_blend, text};
 use super::turns::{FOLDS, Origin, Turn, gather};
-use super::variants::add_variants;
+use super::variants::{add_pairs, add_variants};
 use super::weigher::{Trial, Weigher};
 use super::{LearnedRanker, Sources, Verdicts, merge};
 use crate::corpus::DialogueLibrary;
@@ -19,7 +19,7 @@ const ENOUGH_TRIALS: usize = 4_000;
 
 /// The share of sure options that may be wrong on held-out turns, from the hardest corpus to the easiest. Hard turns
 /// differ more from one speaker to the next, so they need the wider margin.
-const TOLERATED: [f32; 2] = [0.011, 0.022];
+const TOLERATED: [f32; 2] = [0.0115, 0.022];
 const HARD: f32 = 0.12;
 
 /// No option is sure below this probability.
@@ -43,6 +43,7 @@ impl LearnedRanker {
         let recorded = turns.iter().filter(|turn| turn.origin == Origin::Recorded).count() * 4 > turns.len();
         let encoder = (!recorded).then(encoder).flatten();
         add_variants(&mut turns, library, &mut random);
+        add_pairs(&mut turns, &mut random);
         let forms = Forms::new(library.spotter().slots());
 
         let is_trial = |turn: &&Turn| turn.origin != Origin::Transcript;
@@ -87,7 +88,7 @@ fn trials<'a>(model: &Model, forms: &Forms, turns: impl Iterator<Item = &'a Turn
         let wanted = [
             (Sources::Both, spoken && placed),
             (Sources::Words, spoken && (!placed || number % 3 == 0)),
-            (Sources::Circumstances, placed && !turn.borrowed && number % 3 == 1),
+            (Sources::Circumstances, placed && !turn.borrowed && (turn.origin != Origin::Recorded || number % 3 == 1)),
         ];
         for (sources, _) in wanted.into_iter().filter(|(_, wanted)| *wanted) {
             let silence = Default::default();
@@ -142,10 +143,12 @@ fn sure_from(weigher: &Weigher, trials: &[&Trial]) -> f32 {
     firsts.sort_by(|a, b| b.0.total_cmp(&a.0));
     let errors = firsts.iter().filter(|(_, right)| !right).count() as f32 / firsts.len().max(1) as f32;
     let tolerated = TOLERATED[1] + (TOLERATED[0] - TOLERATED[1]) * (errors / HARD).min(1.0);
+    let seen = firsts.len() as f32 / (firsts.len() + 500) as f32;
     let (mut wrong, mut lowest) = (0.0, 1.0 - tolerated);
     for (count, (probability, right)) in (1..).zip(firsts) {
-        wrong += f32::from(!right);
-        if wrong + 1.0 <= tolerated * count as f32 {
+        // The expected errors steady the few that are seen.
+        wrong += seen * f32::from(!right) + (1.0 - seen) * (1.0 - probability);
+        if wrong <= tolerated * count as f32 {
             lowest = probability;
         }
     }

@@ -14,6 +14,9 @@ use std::sync::Arc;
 /// How many parts the corpus is dealt into, so that each can be judged by a model that has not seen it.
 pub(super) const FOLDS: usize = 5;
 
+/// How many rows in a row go into one fold, when games must be split.
+const STRETCH: usize = 6;
+
 /// Logs past this many turns add little but time.
 const MAX_TURNS: usize = 60_000;
 
@@ -96,8 +99,12 @@ pub(super) fn gather(
         .filter(|row| row.played.actor == *library.player() && row.played.say.is_some());
     let stride = lines.count().div_ceil(MAX_TURNS).max(1);
     let logs = scenario.logs.par_iter().enumerate().filter(|(number, _)| number % stride == 0);
-    let of_log =
-        |(number, log)| of_log(log, signs.get(number).map_or(&[], Vec::as_slice), number / stride % FOLDS, library);
+    // A game stays in one fold, unless there are too few games to fill them all.
+    let stretch = if scenario.logs.len() < FOLDS { STRETCH } else { usize::MAX };
+    let of_log = |(number, log)| {
+        let fold = |row| (number / stride + row / stretch) % FOLDS;
+        of_log(log, signs.get(number).map_or(&[], Vec::as_slice), fold, library)
+    };
     let mut turns: Vec<Turn> = logs.flat_map_iter(of_log).collect();
     // A clean wording is worth learning a few times, however often it was chosen.
     let mut repeats = FxHashMap::<_, usize>::default();
@@ -116,7 +123,7 @@ pub(super) fn gather(
     turns
 }
 
-fn of_log(log: &Log, signs: &[Vec<Name>], fold: usize, library: &DialogueLibrary) -> Vec<Turn> {
+fn of_log(log: &Log, signs: &[Vec<Name>], fold: impl Fn(usize) -> usize, library: &DialogueLibrary) -> Vec<Turn> {
     let (player, spotter) = (library.player(), library.spotter());
     let history: Vec<Move> = log.rows.iter().map(|row| row.played.clone()).collect();
     let mut turns = Vec::new();
@@ -133,7 +140,7 @@ fn of_log(log: &Log, signs: &[Vec<Name>], fold: usize, library: &DialogueLibrary
         let turn = Turn {
             hypotheses: said,
             circumstances: Some(Arc::new(circumstances)),
-            ..Turn::written(Vec::new(), meaning.parts().to_vec(), fold)
+            ..Turn::written(Vec::new(), meaning.parts().to_vec(), fold(at))
         };
         if row.heard.is_empty() {
             turns.push(turn);

@@ -24,15 +24,21 @@ const CUES: [(&str, f32); 7] = [
     ("sounds alike", 1.0),
     ("sounds much alike", 1.5),
 ];
+/// Where each group of those starts.
+const HEARD: u8 = 0;
+const ALIKE: u8 = 3;
 
 /// How many values of one slot may be offered.
 const LIKELIEST: usize = 12;
 
-const HEARD: usize = 0;
-const ALIKE: usize = 3;
-
 /// Where the weight of a value that is in the air starts, so that a small corpus need not teach it.
 const IN_THE_AIR: f32 = 1.5;
+
+const EPOCHS: usize = 6;
+const HABIT_RATE: f32 = 0.05;
+const CUE_RATE: f32 = 0.05;
+const FEATURE_RATE: f32 = 0.07;
+const CONFUSION_RATE: f32 = 0.12;
 
 /// What one turn offers for choosing values. Each piece is worked out when first needed.
 pub(super) struct Clues<'a> {
@@ -125,7 +131,7 @@ impl Values {
         for (order, named) in named().enumerate() {
             let Some(value) = find(named.value) else { continue };
             let strengths = [1.0, named.share.sqrt(), f32::from(named.hypothesis == 0)];
-            cues.extend(strengths.into_iter().zip(HEARD as u8..).map(|(strength, cue)| (value, cue, strength)));
+            cues.extend(strengths.into_iter().zip(HEARD..).map(|(strength, cue)| (value, cue, strength)));
             let tokens = wording.hypotheses[named.hypothesis];
             let at =
                 |offset| named.position.checked_add_signed(offset).and_then(|at| tokens.get(at)).map(|token| token.key);
@@ -141,8 +147,11 @@ impl Values {
             ];
             features.extend(neighbours.map(|feature| (value, feature, 0.0)));
         }
-        for (value, &[letters, sounds]) in (0..).zip(clues.likeness(forms, list)) {
-            let alike = [letters, letters * letters, sounds, sounds * sounds].into_iter().zip(ALIKE as u8..);
+        let heard: Vec<_> = named().filter_map(|named| find(named.value)).collect();
+        for (value, &[letters, sounds]) in
+            (0..).zip(clues.likeness(forms, list)).filter(|(value, _)| !heard.contains(value))
+        {
+            let alike = [letters, letters * letters, sounds, sounds * sounds].into_iter().zip(ALIKE..);
             cues.extend(alike.filter(|(strength, _)| *strength > 0.02).map(|(strength, cue)| (value, cue, strength)));
         }
         if let Some(circumstances) = clues.circumstances {
@@ -222,11 +231,11 @@ impl Values {
                 questions.push((question, right));
             }
         }
-        let (mut random, epochs) = (Rng::with_seed(2), 6);
-        for epoch in 0..epochs {
+        let mut random = Rng::with_seed(2);
+        for epoch in 0..EPOCHS {
             random.shuffle(&mut questions);
             for (question, right) in &questions {
-                values.correct(question, *right, 1.0 - epoch as f32 / epochs as f32);
+                values.correct(question, *right, 1.0 - epoch as f32 / EPOCHS as f32);
             }
         }
         values
@@ -240,19 +249,18 @@ impl Values {
         for (value, step) in steps.iter_mut().enumerate() {
             *step = pace * (f32::from(value == right) - step.exp());
         }
-        let rates = [0.1, 0.05, 0.04, 0.15];
         if question.heard_numbers.is_empty() {
-            self.habits[question.role].iter_mut().zip(&steps).for_each(|(habit, step)| *habit += rates[0] * step);
+            self.habits[question.role].iter_mut().zip(&steps).for_each(|(habit, step)| *habit += HABIT_RATE * step);
         }
         for &(value, cue, strength) in &question.cues {
-            self.cues[cue as usize] += rates[1] * steps[value as usize] * strength;
+            self.cues[cue as usize] += CUE_RATE * steps[value as usize] * strength;
         }
         for &(value, feature, _) in question.features.iter().filter(|(value, ..)| steps[*value as usize].abs() > 1e-3) {
-            *self.features.entry(feature).or_default() += rates[2] * steps[value as usize];
+            *self.features.entry(feature).or_default() += FEATURE_RATE * steps[value as usize];
         }
         for (trace, strength) in &question.traces {
             for (value, weight) in self.confusions.get_mut(&(question.list, *trace)).into_iter().flatten() {
-                *weight += rates[3] * steps[*value as usize] * strength;
+                *weight += CONFUSION_RATE * steps[*value as usize] * strength;
             }
         }
     }

@@ -5,7 +5,10 @@ use super::turns::{FOLDS, Origin, Turn, draw, lend_circumstances};
 use crate::corpus::{DialogueLibrary, ValueKind};
 use crate::moves::{Name, Part};
 use fastrand::Rng;
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
+const ARTICLES: [&str; 4] = ["a", "an", "the", "some"];
 const OPENINGS: [&str; 12] =
     ["and", "um,", "uh", "oh,", "well,", "so", "also,", "oh and", "but", "actually,", "and then", "hmm,"];
 const CLOSINGS: [&str; 5] = ["please", ", please", "too", "then", "as well"];
@@ -14,6 +17,7 @@ const JOINTS: [&str; 10] = [",", ",", ",", ".", ".", ".", "and", ", and", ", but
 
 /// Made-up turns past this many add little but time.
 const MAX_SOURCES: usize = 8_000;
+const MAX_PAIRS: usize = 800;
 
 struct Maker<'a> {
     library: &'a DialogueLibrary,
@@ -64,6 +68,37 @@ pub(super) fn add_variants(turns: &mut Vec<Turn>, library: &DialogueLibrary, ran
     turns.extend(phrases.into_iter().chain(logged.into_iter().map(|turn| Turn { borrowed: true, ..turn })));
 }
 
+/// Runs recorded turns together, so that parts which keep company are recognised in any company.
+pub(super) fn add_pairs(turns: &mut Vec<Turn>, random: &mut Rng) {
+    let recorded = || turns.iter().filter(|turn| turn.origin == Origin::Recorded && !turn.hypotheses.is_empty());
+    let sociable: FxHashSet<_> =
+        recorded().filter(|turn| !turn.is_one_clause()).flat_map(|turn| &turn.parts).map(|part| &part.name).collect();
+    // Drawing the set first gives rare ones as many pairs as common ones.
+    let mut folds = vec![IndexMap::<_, Vec<_>>::new(); FOLDS];
+    let singles: Vec<_> =
+        recorded().filter(|turn| turn.parts.len() == 1 && sociable.contains(&turn.parts[0].name)).collect();
+    singles.iter().for_each(|turn| folds[turn.fold].entry(&turn.parts[0].name).or_default().push(*turn));
+    let pair = |_| {
+        let main = *random.choice(&singles)?;
+        let sets = &folds[main.fold];
+        let (_, others) =
+            sets.get_index(random.usize(..sets.len())).filter(|(name, _)| ***name != main.parts[0].name)?;
+        let other = random.choice(others).filter(|other| other.parts[0].slots().is_empty())?;
+        let hypotheses =
+            other.hypotheses.iter().cycle().zip(&main.hypotheses).map(|(first, second)| [&first[..], second].concat());
+        let parts = [&other.parts[..], &main.parts].concat();
+        Some(Turn {
+            hypotheses: hypotheses.collect(),
+            parts,
+            origin: Origin::Transcript,
+            borrowed: true,
+            ..main.clone()
+        })
+    };
+    let pairs: Vec<_> = (0..singles.len().min(MAX_PAIRS)).filter_map(pair).collect();
+    turns.extend(pairs);
+}
+
 fn spell(tokens: &[Token]) -> Vec<String> {
     tokens.iter().map(|token| format!("{}{}", if token.after_pause { ", " } else { "" }, token.text)).collect()
 }
@@ -94,10 +129,12 @@ impl Maker<'_> {
     fn varied(&mut self, source: &Turn) -> Turn {
         let (mut words, mut parts) = (spell(&source.hypotheses[0]), source.parts.clone());
         if let Some((at, listed, text)) = self.list(source) {
-            let article =
-                at.checked_sub(1).filter(|&before| ["a", "an", "the", "some"].contains(&words[before].as_str()));
+            let article = at.checked_sub(1).filter(|&before| ARTICLES.contains(&words[before].as_str()));
             words.splice(article.unwrap_or(at)..=at, [text]);
             parts = listed;
+        } else if let Some((at, fuller, value)) = self.fuller(source) {
+            words.insert(at, value.into());
+            parts = vec![fuller];
         }
         if self.random.f32() < 0.4 {
             words.insert(0, self.pick(&OPENINGS).into());
@@ -118,7 +155,7 @@ impl Maker<'_> {
         let set = self.library.set(self.library.player(), &part.name)?;
         let quantity = set.slots.iter().find(|slot| slot.kind == ValueKind::Number && set.can_omit(&slot.name));
         let before = at.checked_sub(1).map(|before| source.hypotheses[0][before].text.as_str());
-        let article = before.filter(|word| ["a", "an", "the", "some"].contains(word));
+        let article = before.filter(|word| ARTICLES.contains(word));
         let (mut parts, mut text, length) = (Vec::new(), String::new(), [1, 1, 1, 2, 2, 3][self.random.usize(..6)]);
         for position in 0..length {
             let value = draw(slot, spotter, self.random);
@@ -139,6 +176,29 @@ impl Maker<'_> {
             );
         }
         Some((at, parts, text))
+    }
+
+    /// For a turn of one part with several listed values: a place for one more, the part with it, and the value.
+    fn fuller(&mut self, source: &Turn) -> Option<(usize, Part, Name)> {
+        let ([part], spotter) = (source.parts.as_slice(), self.library.spotter()) else { return None };
+        let is_free =
+            |kind| kind != ValueKind::Number && part.slots().iter().all(|(slot, _)| spotter.kind(slot) != kind);
+        let free: Vec<_> = self
+            .library
+            .set(self.library.player(), &part.name)?
+            .slots
+            .iter()
+            .filter(|slot| is_free(slot.kind))
+            .collect();
+        let named = |&at: &usize| !source.hypotheses[0][at].values.is_empty() && !source.hypotheses[0][at].is_number();
+        let places: Vec<_> = (0..source.hypotheses[0].len()).filter(named).collect();
+        let (slot, at) = (self.random.choice(free).filter(|_| places.len() > 1)?, *self.random.choice(&places)?);
+        let value = draw(&slot.name, spotter, self.random);
+        Some((
+            at,
+            Part::new(part.name.clone(), part.slots().iter().cloned().chain([(slot.name.clone(), value.clone())])),
+            value,
+        ))
     }
 
     fn joined(&mut self, first: &Turn, fold: &[&Turn]) -> Option<Turn> {

@@ -8,6 +8,8 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 const UNITS: usize = 16;
+const EPOCHS: usize = 9;
+const RATE: f32 = 0.014;
 
 type Weights = [f32; CUE_COUNT];
 
@@ -62,14 +64,13 @@ impl Weigher {
         let units = std::iter::repeat_with(|| (random.f32() - 0.5) * 0.8).take(UNITS * CUE_COUNT);
         let mut weigher =
             Self { rows: units.chain([0.0; CUE_COUNT]).collect(), biases: [0.0; UNITS], outputs: [0.0; UNITS] };
-        let epochs = 6;
         let mut order: Vec<_> = trials.iter().flat_map(|trial| std::iter::repeat_n(*trial, trial.weight)).collect();
         let mut pace = 1.0;
-        for _ in 0..epochs {
+        for _ in 0..EPOCHS {
             random.shuffle(&mut order);
             for trial in &order {
-                weigher.correct(trial, pace * 0.014);
-                pace -= 1.0 / (epochs * order.len()) as f32;
+                weigher.correct(trial, pace * RATE);
+                pace -= 1.0 / (EPOCHS * order.len()) as f32;
             }
         }
         weigher

@@ -1,6 +1,6 @@
 //! What do the words show? Features of all hypotheses together.
 
-use super::keys::{Bag, Key, key};
+use super::keys::{Bag, Key, key, temper};
 use super::sentence::Token;
 use super::spelling::grams;
 use crate::corpus::ValueKind;
@@ -29,7 +29,7 @@ pub(super) struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     pub fn new(hypotheses: Vec<&'a [Token]>) -> Self {
-        let mut weights: Vec<f32> = (1..=hypotheses.len()).map(|rank| (rank as f32).powf(-0.5)).collect();
+        let mut weights: Vec<f32> = (1..=hypotheses.len()).map(|rank| 1.0 / (rank as f32).sqrt()).collect();
         let total: f32 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         let (mut tokens, mut named) = (Vec::<(&Token, f32)>::with_capacity(16), Vec::<Named>::new());
@@ -73,52 +73,20 @@ impl<'a> Wording<'a> {
 
     /// The network's input.
     pub fn features(&self) -> Bag {
-        let (bi, tri, skip) = (0.7, 0.4, 0.3);
-        let mut bag = self.across(|tokens, add| {
-            let (mut before, mut previous, mut negated) = (0, 0, false);
-            for token in tokens {
-                negated &= !token.after_pause;
-                add(token.key, if negated { 1.0 } else { 1.0 });
-                add(key(('2', previous, token.key)), bi);
-                if previous != 0 {
-                    add(key(('3', before, previous, token.key)), tri);
-                    if before != 0 {
-                        add(key(('s', before, token.key)), skip);
-                    }
-                }
-                if negated {
-                    add(key(('n', token.key)), 0.7);
-                    add(key(('N', token.negated)), 0.7);
-                }
-                negated |= token.is_negation;
-                (before, previous) = (previous, token.key);
-            }
-            add(key(('$', previous)), bi);
-            add(key(('#', (tokens.len() * tokens.len()).checked_ilog2())), 0.5);
-        });
-        let (ch, so, top) = (1.1, 0.4, 0.0);
-        if top > 0.0 && self.hypotheses.len() > 1 {
-            bag.extend(self.best().iter().map(|token| (key(('t', token.key)), top)));
-        }
+        let mut bag = self.across(word_features);
         for &(token, share) in &self.tokens {
-            let share = share.powf(0.5);
+            let share = share.sqrt();
             if !token.values.is_empty() {
                 bag.extend([token.own, key(('v', &token.text))].map(|feature| (feature, 0.5 * share)));
                 continue;
             }
-            let weight = ch * share / (token.text.len() as f32).sqrt();
-            if ch > 0.0 {
-                bag.extend(grams::<4>(&token.text).map(|gram| (gram, weight)));
-            }
+            let weight = 1.1 * share / (token.text.len() as f32).sqrt();
+            bag.extend(grams::<4>(&token.text).map(|gram| (gram, weight)));
             bag.extend(token.meant.iter().flat_map(|meant| grams::<4>(meant)).map(|gram| (gram, 0.7 * weight)));
-            if so > 0.0 {
-                bag.push((key(('~', &token.sound)), so * share));
-            }
+            bag.push((key(('~', &token.sound)), 0.4 * share));
             bag.extend(token.is_rare.then_some((key('?'), 0.3 * share)));
         }
-        // Long lines count for more than short ones, but not in proportion.
-        let scale = bag.iter().map(|(_, weight)| weight * weight).sum::<f32>().powf(-0.25) * 1.0;
-        bag.iter_mut().for_each(|(_, weight)| *weight *= scale);
+        temper(&mut bag, 1.0);
         bag
     }
 
@@ -142,4 +110,28 @@ impl<'a> Wording<'a> {
         bag.iter_mut().for_each(|(_, sum)| *sum = sum.sqrt());
         bag
     }
+}
+
+/// Words, runs of two and three, words after a negation, and the length.
+fn word_features(tokens: &[Token], add: &mut dyn FnMut(Key, f32)) {
+    let (mut before, mut previous, mut negated) = (0, 0, false);
+    for (position, token) in tokens.iter().enumerate() {
+        negated &= !token.after_pause;
+        add(token.key, 1.0);
+        add(key(('2', previous, token.key)), 0.7);
+        if position > 0 {
+            add(key(('3', before, previous, token.key)), 0.4);
+        }
+        if position > 1 {
+            add(key(('s', before, token.key)), 0.3);
+        }
+        if negated {
+            add(key(('n', token.key)), 0.7);
+            add(key(('N', token.negated)), 0.7);
+        }
+        negated |= token.is_negation;
+        (before, previous) = (previous, token.key);
+    }
+    add(key(('$', previous)), 0.7);
+    add(key(('#', (tokens.len() * tokens.len()).checked_ilog2())), 0.5);
 }
