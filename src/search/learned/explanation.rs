@@ -13,6 +13,11 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// Whether the corpus knows every word, and has all but one of them in lines of this meaning.
+    pub(super) fn is_familiar(&self) -> bool {
+        self.evidence[Cue::Unknown] == 0.0 && self.evidence[Cue::Strangers] < 2.0
+    }
+
     /// Whether no value is a guess at a misheard word, stands in for one that was not understood, or was refused.
     pub(super) fn is_plain(&self) -> bool {
         let cue = |cue| self.evidence[cue];

@@ -69,7 +69,7 @@ impl Sources {
 struct Verdicts {
     weigher: Weigher,
     sure_from: f32,
-    /// The corpus shows what is really heard, so an unknown word need not stand in the way of being sure.
+    /// The corpus shows what is really heard, so an unfamiliar word need not stand in the way of being sure.
     recorded: bool,
 }
 
@@ -152,7 +152,7 @@ impl LearnedRanker {
         let interpretations = merge(&drafts, &verdicts.weigher).into_iter().filter_map(|(position, probability)| {
             let Draft { parts, evidence } = std::mem::take(&mut drafts[position]);
             let explanation = Explanation { evidence, sources, remembered: false };
-            let may_be_sure = is_whole && explanation.is_plain() && (verdicts.recorded || evidence[Cue::Unknown] < 1.0);
+            let may_be_sure = is_whole && explanation.is_plain() && (verdicts.recorded || explanation.is_familiar());
             let sure_from = if may_be_sure { verdicts.sure_from } else { f32::INFINITY };
             Some(Interpretation { meaning: Meaning::new(parts)?, probability, sure_from, explanation })
         });

@@ -198,7 +198,7 @@ impl Shapes {
             self.shapes.push(Shape { frames, atoms, family, count: 0 });
         }
         self.shapes[position].count += 1;
-        if self.shapes[position].count == OWN_ATOM as u32 && self.shapes[position].atoms.len() > 1 {
+        if self.shapes[position].count == OWN_ATOM && self.shapes[position].atoms.len() > 1 {
             let own = self.atom(shape_key);
             self.shapes[position].atoms.push(own);
         }
