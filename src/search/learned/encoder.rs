@@ -68,8 +68,14 @@ impl MiniLm {
             ("token_type_ids", NdTensor::zeros(shape)),
         ];
         let inputs = inputs.into_iter().map(|(name, tensor)| Some((self.model.find_node(name)?, tensor.into())));
-        let [output] =
-            self.model.run_n(inputs.collect::<Option<_>>()?, [*self.model.output_ids().first()?], None).ok()?;
+        let (inputs, outputs) = (inputs.collect::<Option<_>>()?, [*self.model.output_ids().first()?]);
+        // A rayon worker that waited for rten's own pool would take up further jobs meanwhile, each on top of the last,
+        // until its stack ran out. Waiting for a plain thread only blocks.
+        let run = || self.model.run_n(inputs, outputs, None).ok();
+        let [output] = match rayon::current_thread_index() {
+            Some(_) => std::thread::scope(|scope| scope.spawn(run).join().ok())??,
+            None => run()?,
+        };
         let output = NdTensor::<f32, 3>::try_from(output).ok()?;
         let direction = |outputs: rten_tensor::NdTensorView<f32, 2>| {
             let sum: Vec<f32> = outputs.axis_iter(1).map(|unit| unit.iter().sum()).collect();
