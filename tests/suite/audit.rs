@@ -170,10 +170,13 @@ impl Books {
         Ok(())
     }
 
-    /// Takes a dish off the books, one not yet served if there is one.
+    /// Takes a dish off the books, one not yet served if there is one, or else the one that was made first.
     fn strike(&mut self, kind: &str, may: impl Fn(&Dish) -> bool) -> Result<Dish, String> {
         let matching = (0..self.dishes.len()).filter(|at| self.dishes[*at].kind == kind && may(&self.dishes[*at]));
-        let position = matching.min_by_key(|at| self.dishes[*at].instance.is_some()).ok_or("there is no such dish")?;
+        let number = |instance: &str| instance.split_once('#').map_or(1, |(_, number)| number.parse::<u32>().unwrap());
+        let position = matching
+            .min_by_key(|at| self.dishes[*at].instance.as_deref().map(number))
+            .ok_or("there is no such dish")?;
         Ok(self.dishes.remove(position))
     }
 }
