@@ -116,7 +116,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     models = Path(os.environ.get("TABLESIDE_MODELS", Path.home() / ".local/share/tableside/models"))
     parser.add_argument("bench", type=Path, help="the folder that holds barista/")
-    parser.add_argument("--tableside", default="tableside", help="the program to run")
+    parser.add_argument("--tableside", default="target/release/tableside", help="the program to run")
     parser.add_argument("--models", type=Path, default=models, help="the folder that holds whisper-base/")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--clips", type=int, help="time only the first N clips")

@@ -55,11 +55,12 @@ fn noise(level: f32, smoothing: f32) -> impl Iterator<Item = f32> {
 }
 
 #[test]
-fn a_corpus_line_comes_first_among_distinct_hypotheses() {
+fn a_clear_corpus_line_comes_first_with_no_distant_rivals() {
     let heard = hear(&say("A glass of white wine, please."));
     assert_eq!((heard.best(), heard.doubtful), ("a glass of white wine please", false));
     let distinct: std::collections::BTreeSet<_> = heard.alternatives.iter().collect();
-    assert!(distinct.len() > 1 && distinct.len() == heard.alternatives.len(), "{heard:?}");
+    assert_eq!(distinct.len(), heard.alternatives.len(), "{heard:?}");
+    assert!(distinct.iter().all(|text| strsim::normalized_levenshtein(text, heard.best()) > 0.7), "{heard:?}");
 }
 
 #[test]

@@ -5,6 +5,9 @@ use crate::moves::Heard;
 
 /// The most hypotheses reported.
 const ALTERNATIVES: usize = 5;
+/// How far below the best score a hypothesis is still reported. A ranker sees their order but not their scores, and
+/// would take slot values from a distant runner-up.
+const RIVAL: f32 = 2.0;
 /// The corpus can count this much against a hypothesis and no more, since people also say other things.
 const OFF_TOPIC: f32 = 16.0;
 /// How much of Whisper's expectation is taken back out, so that it gains less from common words and from its prompt.
@@ -43,7 +46,8 @@ pub fn judge(findings: &Findings) -> Heard {
     if best.wording.letters().is_empty() {
         return Heard::default();
     }
-    let texts = ranked.iter().map(|hypothesis| hypothesis.wording.text()).filter(|text| !text.is_empty());
+    let rivals = ranked.iter().filter(|hypothesis| score(hypothesis) >= score(best) - RIVAL);
+    let texts = rivals.map(|hypothesis| hypothesis.wording.text()).filter(|text| !text.is_empty());
     Heard {
         alternatives: texts.take(ALTERNATIVES).collect(),
         doubtful: maybe_noise || findings.ran_on || gap(best) > DOUBTFUL_GAP || best.sound < DOUBTFUL_SOUND,
