@@ -17,7 +17,7 @@ pub struct Action {
 #[error("an action is one to three words, `verb [object [target]]`, but this has {0}")]
 pub struct ActionError(usize);
 
-/// The kind of an instance: `steak` for `steak#2`.
+/// The kind of an instance: `cup` for `cup#2`.
 pub fn kind_of(instance: &str) -> &str {
     instance.split_once('#').map_or(instance, |(kind, _)| kind)
 }
