@@ -1,8 +1,32 @@
 //! What fits now? The seam between ways of following a game and those who consult them, the menu and the NPC.
 
-use crate::moves::{Action, Move, Name};
+use crate::moves::{Action, Meaning, Move, Name};
 use crate::world::{Outcome, World};
 use serde::Serialize;
+
+/// How urgent a proposal is, highest first. Each kind may use the levels just below its own.
+pub mod priority {
+    /// An answer to what the other role said.
+    pub const ANSWER: u8 = 250;
+    /// The next step of a task that is under way. From here up, a move is called for and needs no other cue.
+    pub const TASK: u8 = 245;
+    /// What came next in logs that have no events.
+    pub const HABIT: u8 = 240;
+    /// The next move of the latest event.
+    pub const SEQUENCE: u8 = 220;
+    /// The most urgent unfinished business.
+    pub const BUSINESS: u8 = 200;
+    /// The effect of a cause that has had none.
+    pub const CAUSAL_CHAIN: u8 = 100;
+    /// The next move of an earlier event.
+    pub const INTERRUPTED: u8 = 80;
+    /// The start of an event that extends the current one.
+    pub const STRUCTURE: u8 = 60;
+    /// Anything, to break a silence.
+    pub const INITIATIVE: u8 = 40;
+    /// What came next in the logs, as a last resort.
+    pub const HISTORY: u8 = 20;
+}
 
 /// A move that could come next. The best score of the highest priority wins.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,6 +58,17 @@ pub enum Verdict {
     },
 }
 
+impl Verdict {
+    /// Two contexts' verdicts as one: either may veto a move, and either may find it a place.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (veto @ Self::Vetoed { .. }, _) | (_, veto @ Self::Vetoed { .. }) => veto,
+            (Self::Unplaced, Self::Unplaced) => Self::Unplaced,
+            _ => Self::Fits,
+        }
+    }
+}
+
 /// A proposal, and what the critics made of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Judged {
@@ -54,25 +89,58 @@ pub struct Observation<'a> {
     pub position: usize,
 }
 
+/// Something that the player could say now, in words that come from a context and not from the corpus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LiveLine {
+    /// What it means.
+    pub meaning: Meaning,
+    /// The words to show.
+    pub text: String,
+    /// Other ways to say it, for matching what was heard.
+    pub wordings: Vec<String>,
+    /// The conversation waits for a line such as this. If not, it is merely on offer.
+    pub awaited: bool,
+}
+
 /// One way of following a game: it observes moves, proposes the next, and judges candidates.
+/// Only `observe`, `wait` and `fail` change it, so a game can be replayed from its beats.
 pub trait Context {
-    /// Takes note of a move. The world has already changed.
-    fn observe(&mut self, observation: Observation, world: &World);
+    /// Takes note of a move, which has already had its effect on the world, and may add effects of its own.
+    fn observe(&mut self, observation: Observation, world: &mut World);
 
     /// The player lets time pass.
-    fn wait(&mut self);
+    fn wait(&mut self, _world: &mut World) {}
 
     /// An action of the NPC's could not be carried out.
-    fn fail(&mut self, action: &Action);
+    fn fail(&mut self, _action: &Action, _world: &mut World) {}
 
     /// What `role` might do next. Unless `exhaustive`, it may stop at the highest priority that has a move that fits.
     fn deliberate(&self, role: &str, world: &World, exhaustive: bool) -> Vec<Judged>;
 
     /// Judges a move that a person means to make.
-    fn judge(&self, candidate: &Move, world: &World) -> Verdict;
+    fn judge(&self, _candidate: &Move, _world: &World) -> Verdict {
+        Verdict::Unplaced
+    }
 
     /// Short names for what is going on.
-    fn signs(&self) -> Vec<Name>;
+    fn signs(&self) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// Whether it will answer a move that it is about to observe, so that the corpus owes no answer.
+    fn claims(&self, _played: &Move) -> bool {
+        false
+    }
+
+    /// Whether the corpus's goals should only answer for now, and bring up nothing.
+    fn holds_the_floor(&self) -> bool {
+        false
+    }
+
+    /// What it gives the player to say now, the likeliest first.
+    fn live_lines(&self, _world: &World) -> Vec<LiveLine> {
+        Vec::new()
+    }
 }
 
 /// The game as it stands, for deciding what somebody might do next.
@@ -88,4 +156,9 @@ pub trait Situation {
 
     /// Runs the plan recognizer and the critics on a move, as if it had been made.
     fn judge(&self, candidate: &Move) -> Verdict;
+
+    /// What the contexts give the player to say now.
+    fn live_lines(&self) -> Vec<LiveLine> {
+        Vec::new()
+    }
 }

@@ -8,7 +8,7 @@ const AUXILIARIES: &str = "can could may would will shall should do does did is 
 const SUBJECTS: &str = "i you we they he she it there that this these those the my your any";
 
 /// Whether a noun phrase is already plural, as `scissors` is.
-pub(super) fn is_plural(phrase: &str) -> bool {
+pub fn is_plural(phrase: &str) -> bool {
     let (head, _) = split_head(phrase);
     head.ends_with('s') && !["ss", "us", "is", "'s"].iter().any(|ending| head.ends_with(ending))
 }
@@ -19,7 +19,7 @@ fn split_head(phrase: &str) -> (&str, &str) {
 }
 
 /// The plural of a noun phrase.
-pub(super) fn plural(phrase: &str) -> String {
+pub fn plural(phrase: &str) -> String {
     let (head, rest) = split_head(phrase);
     if is_plural(phrase) || !head.ends_with(|letter: char| letter.is_ascii_alphabetic()) {
         return phrase.to_owned();
@@ -34,7 +34,7 @@ pub(super) fn plural(phrase: &str) -> String {
 }
 
 /// The singular of a plural noun; any other word as it is.
-pub(super) fn singular(word: &str) -> &str {
+pub fn singular(word: &str) -> &str {
     match word {
         "people" => "person",
         _ if !is_plural(word) || word.len() < 4 => word,
@@ -44,12 +44,12 @@ pub(super) fn singular(word: &str) -> &str {
 }
 
 /// Whether a word is an article or stands in for one.
-pub(super) fn is_determiner(word: &str) -> bool {
+pub fn is_determiner(word: &str) -> bool {
     DETERMINERS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// `a`, `an` or `some`, to suit a noun phrase.
-pub(super) fn indefinite_article(phrase: &str) -> &'static str {
+pub fn indefinite_article(phrase: &str) -> &'static str {
     let phrase = phrase.to_lowercase();
     let begins = |starts: &[&str]| starts.iter().any(|start| phrase.starts_with(start));
     let vowel = begins(&["a", "e", "i", "o", "u", "8", "hour", "honest", "honor", "honour", "heir"]);
@@ -61,12 +61,12 @@ pub(super) fn indefinite_article(phrase: &str) -> &'static str {
 }
 
 /// Whether a word only fills a pause.
-pub(super) fn is_hesitation(word: &str) -> bool {
+pub fn is_hesitation(word: &str) -> bool {
     ["uh", "um", "er", "erm", "hm", "hmm", "ah"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Whether text ends as "a can of" or "two cans of the" do, in words that suit only some things.
-pub(super) fn ends_in_measure(text: &str) -> bool {
+pub fn ends_in_measure(text: &str) -> bool {
     let mut words =
         text.split_whitespace().rev().skip_while(|word| is_determiner(word) || matches!(*word, "your" | "my"));
     let general = "instead out rest all any some more one think price cost sort kind type";
@@ -75,7 +75,7 @@ pub(super) fn ends_in_measure(text: &str) -> bool {
 }
 
 /// The last word of `text` and where it starts, if only spaces follow it.
-pub(super) fn last_word(text: &str) -> (usize, &str) {
+pub fn last_word(text: &str) -> (usize, &str) {
     let text = text.trim_end();
     let start = text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '\'').len();
     (start, &text[start..])
@@ -97,7 +97,7 @@ fn is_question(clause: &str) -> bool {
 }
 
 /// Text as a sentence: with capitals, and a full stop or question mark if it has none.
-pub(super) fn sentence(text: &str) -> String {
+pub fn sentence(text: &str) -> String {
     let pronoun = |word: &str| word.trim_end_matches([',', '.', '?', '!']) == "i" || word.starts_with("i'");
     let mut written = String::with_capacity(text.len() + 1);
     for word in text.split_whitespace() {

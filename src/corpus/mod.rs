@@ -1,6 +1,6 @@
 //! What do the logs hold? The lexicon of actions, the library of lines, and the dictionary and index of events.
 
-mod english;
+pub mod english;
 mod event_dictionary;
 mod examples;
 #[cfg(test)]

@@ -14,7 +14,7 @@ mod view;
 
 pub use outline::{EventOutline, PlanOutline};
 
-use crate::context::{Context, Judged, Observation, Verdict};
+use crate::context::{Context, Judged, Observation, Proposal, Verdict, priority};
 use crate::corpus::{BOUNDARY, EventLogIndex, HISTORY_DEPTH, TokenId};
 use crate::moves::{Action, Move, Name};
 use crate::scenario::Header;
@@ -84,6 +84,13 @@ impl Episodes {
         goals::logs_end_here(&self.view(world, &self.roles.npc))
     }
 
+    /// What the critics have against a proposal that another context made, if anything.
+    pub fn veto(&self, proposal: &Proposal, world: &World) -> Option<Verdict> {
+        let Proposal { candidate, priority, .. } = proposal;
+        let motive = if *priority >= priority::TASK { Motive::Chosen } else { Motive::Duty };
+        critics::veto(&self.view(world, &candidate.actor), &candidate.wordless(), &motive)
+    }
+
     fn view<'a>(&'a self, world: &'a World, role: &'a str) -> View<'a> {
         let Self { index, roles, recognizer, thread, recent, .. } = self;
         View { index, roles, world, thread, recognizer, recent, role }
@@ -97,7 +104,7 @@ impl Episodes {
 }
 
 impl Context for Episodes {
-    fn observe(&mut self, Observation { played, outcome, position }: Observation, world: &World) {
+    fn observe(&mut self, Observation { played, outcome, position }: Observation, world: &mut World) {
         let tokens = self.index.tokens_of(played, world.rules());
         for &token in &tokens {
             if self.index.lexicon.get(token).is_some_and(|(_, entry)| entry.in_events) {
@@ -110,13 +117,8 @@ impl Context for Episodes {
                 None => self.replan(),
             }
         }
-        let wordless = Move {
-            actor: played.actor.clone(),
-            say: None,
-            meaning: played.meaning.clone(),
-            action: played.action.clone(),
-        };
-        self.thread.observe(&wordless, &tokens, outcome, &self.index, &self.roles, world.rules());
+        let wordless = played.wordless();
+        self.thread.observe(played, &tokens, outcome, &self.index, &self.roles, world.rules());
         let before = std::mem::replace(&mut self.fingerprint, world.facts().fingerprint());
         if played.actor != self.roles.player {
             self.thread.this_turn.extend([before, self.fingerprint].map(|facts| (wordless.clone(), facts)));
@@ -127,11 +129,11 @@ impl Context for Episodes {
         self.thread.moves.insert(wordless);
     }
 
-    fn wait(&mut self) {
+    fn wait(&mut self, _: &mut World) {
         self.thread.begin_turn(true);
     }
 
-    fn fail(&mut self, action: &Action) {
+    fn fail(&mut self, action: &Action, _: &mut World) {
         self.thread.fail(action.clone());
     }
 

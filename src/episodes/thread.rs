@@ -58,7 +58,7 @@ pub(super) fn things_in(played: &Move) -> Vec<Name> {
 }
 
 impl Thread {
-    /// Takes note of a move, which comes without its words.
+    /// Takes note of a move.
     pub fn observe(
         &mut self,
         played: &Move,
@@ -111,7 +111,8 @@ impl Thread {
 
     fn observe_npc(&mut self, played: &Move, index: &EventLogIndex, rules: &Rules) {
         let is_question = |part: &&Part| {
-            index.lexicon.entry(&Token::line(&played.actor, &part.name)).is_some_and(|entry| entry.is_question())
+            let entry = index.lexicon.entry(&Token::line(&played.actor, &part.name));
+            entry.map_or(played.say.as_ref().is_some_and(|say| say.ends_with('?')), |entry| entry.is_question())
         };
         let question = played.parts().last().filter(is_question);
         self.awaiting = question.is_some();

@@ -1,6 +1,6 @@
 //! The learned ranker's menu: its interpretations, less what critics veto.
 
-use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto, Why};
+use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto, Why, Words};
 use crate::context::{Situation, Verdict};
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Heard, Meaning, Move};
@@ -54,7 +54,7 @@ impl<'a> LearnedMenu<'a> {
                 if placed { probability } else { UNPLACED * probability / (1.0 - (1.0 - UNPLACED) * probability) };
             sure.get_or_insert(confidence >= sure_from);
             let why = Why::Learned { explanation, placed };
-            ranking.candidates.push(Candidate { meaning, confidence: confidence.min(1.0), why, utterance: None });
+            ranking.candidates.push(Candidate { meaning, confidence: confidence.min(1.0), why, words: Words::Typical });
         }
         ranking.candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         Ranking { sure: sure.unwrap_or_default(), ..ranking }

@@ -2,6 +2,7 @@
 
 mod choices;
 mod learned;
+mod live;
 mod pages;
 mod paper;
 mod ranking;
@@ -11,5 +12,5 @@ mod understanding;
 
 pub use choices::{Condition, Ranker};
 pub use pages::{Menu, MenuOption, PAGE_SIZE, Page};
-pub use ranking::{Candidate, Ranking, Veto, Why};
+pub use ranking::{Candidate, Ranking, Veto, Why, Words};
 pub use understanding::Understanding;

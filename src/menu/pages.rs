@@ -1,6 +1,6 @@
 //! An open menu, five options at a time.
 
-use super::{Ranking, Veto};
+use super::{Ranking, Veto, Words};
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Heard, Meaning, Move};
 use serde::{Deserialize, Serialize};
@@ -63,7 +63,12 @@ impl Menu {
         let unworded = (1..).zip(&self.ranking.candidates).take((self.page + 1) * PAGE_SIZE).skip(self.shown.len());
         self.shown.extend(unworded.map(|(rank, candidate)| {
             let meaning = candidate.meaning.clone();
-            let text = (candidate.utterance.and_then(|utterance| self.library.text_as(utterance, &meaning)))
+            let given = match &candidate.words {
+                Words::Typical => None,
+                Words::Utterance(utterance) => self.library.text_as(*utterance, &meaning),
+                Words::Own(text) => Some(text.clone()),
+            };
+            let text = given
                 .or_else(|| self.library.text(self.library.player(), &meaning))
                 .unwrap_or_else(|| meaning.to_string());
             MenuOption { rank, text, meaning, confidence: candidate.confidence }

@@ -1,6 +1,6 @@
 //! The paper's ranker: key words find signature sets, the situation sifts them, and shared words sort them.
 
-use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto, Why};
+use super::{Candidate, Condition, PAGE_SIZE, Ranking, Veto, Why, Words};
 use crate::context::{Situation, Verdict};
 use crate::corpus::{DialogueLibrary, Reading, Utterance};
 use crate::moves::{Heard, Meaning, Move, Name};
@@ -71,7 +71,8 @@ impl<'a> PaperRanker<'a> {
             if self.library.can_say(&line.actor, &meaning)
                 && utterance.map_or(is_new, |_| listed.insert((meaning.clone(), &line.signature)))
             {
-                self.ranking.candidates.push(Candidate { utterance, ..self.matched(meaning, hit, line) });
+                let words = utterance.map_or(Words::Typical, Words::Utterance);
+                self.ranking.candidates.push(Candidate { words, ..self.matched(meaning, hit, line) });
             }
             if self.ranking.candidates.len() == MAX_OPTIONS {
                 break;
@@ -156,11 +157,16 @@ impl<'a> PaperRanker<'a> {
             meaning,
             confidence: f32::from(hit.shared) / self.key_words.len() as f32,
             why: Why::Stated(why),
-            utterance: None,
+            words: Words::Typical,
         }
     }
 
     fn add_unheard(&mut self, meaning: Meaning, why: String) {
-        self.ranking.candidates.push(Candidate { meaning, confidence: 0.0, why: Why::Stated(why), utterance: None });
+        self.ranking.candidates.push(Candidate {
+            meaning,
+            confidence: 0.0,
+            why: Why::Stated(why),
+            words: Words::Typical,
+        });
     }
 }

@@ -6,7 +6,10 @@ use crate::search::Explanation;
 use serde::Serialize;
 use std::fmt;
 
-/// A meaning that a ranker offers. The library must be able to say it.
+/// Rivals with less confidence than this, all told, leave a sure option sure.
+const NEGLIGIBLE: f32 = 0.05;
+
+/// A meaning that a ranker offers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     /// What the player may mean.
@@ -15,8 +18,19 @@ pub struct Candidate {
     pub confidence: f32,
     /// Why it stands where it does.
     pub why: Why,
-    /// The utterance whose words to show, if not the meaning's typical ones.
-    pub utterance: Option<UtteranceId>,
+    /// The words to show.
+    pub words: Words,
+}
+
+/// Where an option's words come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Words {
+    /// The library's usual ones for the meaning.
+    Typical,
+    /// One utterance in the library.
+    Utterance(UtteranceId),
+    /// The interpreter brought them.
+    Own(String),
 }
 
 /// Why a candidate stands where it does. Displaying it gives plain words.
@@ -63,4 +77,27 @@ pub struct Ranking {
     pub vetoed: Vec<Veto>,
     /// Whether the first candidate could be played without asking.
     pub sure: bool,
+}
+
+impl Ranking {
+    /// Lets in another interpreter's candidates, best first. Their confidences, which add up to 1 at most, are taken
+    /// from the others', and one that is here already gets both. `sure` is whether the first of them needs no asking.
+    pub(super) fn admit(&mut self, newcomers: Vec<Candidate>, sure: bool) {
+        let left = (1.0 - newcomers.iter().map(|it| it.confidence).sum::<f32>()).max(0.0);
+        let meaning_of_first = |candidates: &[Candidate]| candidates.first().map(|it| it.meaning.clone());
+        let (old_first, new_first) = (meaning_of_first(&self.candidates), meaning_of_first(&newcomers));
+        let rivals: f32 =
+            newcomers.iter().filter(|it| Some(&it.meaning) != old_first.as_ref()).map(|it| it.confidence).sum();
+        self.candidates.iter_mut().for_each(|it| it.confidence *= left);
+        for mut newcomer in newcomers {
+            if let Some(at) = self.candidates.iter().position(|it| it.meaning == newcomer.meaning) {
+                newcomer.confidence = (newcomer.confidence + self.candidates.remove(at).confidence).min(1.0);
+            }
+            // Not a sort, since the paper's ranker does not order by confidence.
+            let at = self.candidates.iter().position(|it| it.confidence < newcomer.confidence);
+            self.candidates.insert(at.unwrap_or(self.candidates.len()), newcomer);
+        }
+        let first = meaning_of_first(&self.candidates);
+        self.sure = sure && first == new_first || self.sure && first == old_first && rivals < NEGLIGIBLE;
+    }
 }

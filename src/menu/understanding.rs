@@ -2,7 +2,7 @@
 
 use super::learned::LearnedMenu;
 use super::paper::PaperRanker;
-use super::{Condition, Menu, Ranker};
+use super::{Condition, Menu, Ranker, live};
 use crate::context::Situation;
 use crate::corpus::DialogueLibrary;
 use crate::moves::{Heard, Name};
@@ -65,7 +65,7 @@ impl Understanding {
         memory: &Memory,
     ) -> Menu {
         let paper = || PaperRanker::new(&self.library, &self.index, heard, condition).rank(condition, situation);
-        let ranking = match ranker {
+        let mut ranking = match ranker {
             Ranker::Paper => paper(),
             Ranker::Learned => {
                 let ranking = LearnedMenu::new(&self.library, &self.index, heard, condition, situation)
@@ -74,6 +74,10 @@ impl Understanding {
                 if ranking.candidates.is_empty() { paper() } else { ranking }
             }
         };
+        if condition.uses_context() {
+            let alternatives = if condition.uses_text() { heard.alternatives.as_slice() } else { &[] };
+            live::admit(&mut ranking, situation.live_lines(), alternatives, ranker, &self.library);
+        }
         Menu::new(Arc::clone(&self.library), heard.clone(), ranking)
     }
 }

@@ -40,6 +40,11 @@ impl Move {
         Self { actor: actor.into(), action: Some(action), ..Self::default() }
     }
 
+    /// The same move, whatever its words.
+    pub fn wordless(&self) -> Self {
+        Self { actor: self.actor.clone(), say: None, meaning: self.meaning.clone(), action: self.action.clone() }
+    }
+
     /// The parts of the meaning; none for an action or an unlabelled line.
     pub fn parts(&self) -> &[Part] {
         self.meaning.as_ref().map_or(&[], Meaning::parts)

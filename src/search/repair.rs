@@ -17,7 +17,7 @@ pub(super) struct Speller {
 }
 
 /// Whether changing a word, or changing another into it, could turn a sentence's meaning around.
-fn is_protected(word: &str) -> bool {
+pub(super) fn is_protected(word: &str) -> bool {
     word.starts_with('[') || word.contains(char::is_numeric) || is_negation(word)
 }
 

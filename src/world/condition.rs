@@ -10,19 +10,26 @@ const MAX_UPTO: f64 = 100.0;
 
 /// Variables with their values, as a stack so that a failed branch is undone by truncation.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Bindings {
+pub struct Bindings {
     pairs: Vec<(Name, Name)>,
     /// How many steps the last search took.
-    pub steps: u32,
+    pub(super) steps: u32,
 }
 
 impl Bindings {
+    /// A variable's value. Its name has no `$`.
     pub fn get(&self, variable: &str) -> Option<&Name> {
         self.pairs.iter().rev().find(|(name, _)| name == variable).map(|(_, value)| value)
     }
 
+    /// Gives a variable a value, over any that it had.
     pub fn set(&mut self, variable: impl Into<Name>, value: impl Into<Name>) {
         self.pairs.push((variable.into(), value.into()));
+    }
+
+    /// Each variable that was bound, with its value, in the order of binding.
+    pub fn pairs(&self) -> &[(Name, Name)] {
+        &self.pairs
     }
 
     fn with(&mut self, variable: &Name, value: Name, then: Continuation) -> bool {
@@ -71,7 +78,8 @@ pub(super) type Path = Vec<(Term, bool)>;
 
 /// A question to the facts. Its solutions bind its variables.
 #[derive(Clone, Debug)]
-pub(super) enum Condition {
+#[expect(missing_docs, private_interfaces, reason = "only the parser makes conditions")]
+pub enum Condition {
     Fact(Path),
     Bound(Name),
     All(Vec<Condition>),
@@ -103,16 +111,18 @@ fn compare(left: &str, right: &str) -> Option<Ordering> {
 }
 
 /// Whole numbers stay whole; others get two decimals, as prices do.
-pub(super) fn number_name(number: f64) -> Name {
+pub fn number_name(number: f64) -> Name {
     let number = (number * 100.0).round() / 100.0 + 0.0;
     if number.fract() == 0.0 { smol_str::format_smolstr!("{number}") } else { smol_str::format_smolstr!("{number:.2}") }
 }
 
 impl Condition {
+    /// Whether it has any solution. The bindings are left as they were.
     pub fn holds(&self, facts: &Facts, bindings: &mut Bindings) -> bool {
         self.search(facts, bindings, &mut |_| true)
     }
 
+    /// How many solutions it has.
     pub fn count(&self, facts: &Facts, bindings: &mut Bindings) -> usize {
         let mut count = 0;
         self.search(facts, bindings, &mut |_| {

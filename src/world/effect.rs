@@ -11,7 +11,8 @@ const EFFECT_WORK: u32 = 100;
 
 /// A change to the facts.
 #[derive(Clone, Debug)]
-pub(super) enum Effect {
+#[expect(missing_docs, private_interfaces, reason = "only the parser makes effects")]
+pub enum Effect {
     Assert(Path),
     Retract(Path),
     /// Binds the variable to an unused instance of the kind.
@@ -28,7 +29,7 @@ pub(super) enum Effect {
 }
 
 /// Applies effects in order. One that names an unbound variable does nothing.
-pub(super) fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings) {
+pub fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings) {
     let mut work_left = MAX_WORK;
     apply_within(effects, facts, bindings, &mut work_left);
 }

@@ -4,20 +4,24 @@ mod condition;
 mod effect;
 mod facts;
 mod lines;
+mod reader;
 mod rules;
 mod sheet;
 mod syntax;
 mod verbs;
 mod written;
 
+pub use condition::{Bindings, Condition, number_name};
+pub use effect::{Effect, apply_all};
 pub use facts::Facts;
 pub use lines::atom;
+pub use reader::RuleReader;
 pub use rules::{Business, Kind, Place, Rules};
 pub use sheet::{Sheet, SheetRow};
+pub use syntax::{SyntaxError, Vocabulary};
 pub use verbs::Refusal;
 
 use crate::moves::{Move, Name, Part};
-use condition::Bindings;
 use std::sync::Arc;
 
 /// The state of one game.
@@ -68,8 +72,13 @@ impl World {
         if played.actor == self.rules.player {
             self.facts.remove(&["silence"]);
         }
-        effect::apply_all(&self.rules.after, &mut self.facts, &mut Bindings::default());
+        apply_all(&self.rules.after, &mut self.facts, &mut Bindings::default());
         outcome
+    }
+
+    /// Changes the facts for a reason other than a move's own rules.
+    pub fn apply(&mut self, effects: &[Effect], bindings: &mut Bindings) {
+        apply_all(effects, &mut self.facts, bindings);
     }
 
     /// The player lets time pass.

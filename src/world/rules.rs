@@ -1,6 +1,7 @@
 use super::Facts;
 use super::condition::Condition;
 use super::effect::Effect;
+use super::syntax::Vocabulary;
 use crate::moves::{Meaning, Name, kind_of};
 use crate::scenario::Slots;
 use indexmap::IndexMap;
@@ -31,6 +32,7 @@ pub struct Rules {
     pub(super) sheets: FxHashMap<Name, SheetRule>,
     pub(super) summary: Option<Name>,
     pub(super) roles: FxHashMap<Name, RoleRules>,
+    pub(super) vocabulary: Vocabulary,
 }
 
 /// Where a fixed thing stands, in the room's units from the top left.
@@ -107,6 +109,11 @@ impl Rules {
     /// Whether there is a world at all.
     pub fn is_physical(&self) -> bool {
         !self.initial.branches.is_empty()
+    }
+
+    /// The terms that `world.toml` defines, for reading conditions and effects that are written elsewhere.
+    pub fn vocabulary(&self) -> Vocabulary {
+        self.vocabulary.clone()
     }
 
     /// Whether there is anywhere to be. A world may have only facts and rules.

@@ -12,7 +12,8 @@ const MAX_SIZE: usize = 1500;
 
 /// Text that is not a condition or an effect.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub(super) enum SyntaxError {
+#[expect(missing_docs, reason = "the messages say it")]
+pub enum SyntaxError {
     #[error("expected {expected}, but found {found}")]
     Unexpected { expected: &'static str, found: String },
     #[error("the term `@{0}` is not defined above, under [terms]")]
@@ -24,21 +25,23 @@ pub(super) enum SyntaxError {
 type Parsed<T> = Result<T, SyntaxError>;
 
 /// What the rules read so far have defined and used.
-#[derive(Default)]
-pub(super) struct Vocabulary {
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
     /// Each named condition, with its size.
-    pub terms: FxHashMap<Name, (Arc<Condition>, usize)>,
+    pub(super) terms: FxHashMap<Name, (Arc<Condition>, usize)>,
     /// The first names of the paths that effects can make true.
-    pub asserted: FxHashSet<Name>,
+    pub(super) asserted: FxHashSet<Name>,
     /// The first names of the paths that conditions ask for.
-    pub asked: Vec<Name>,
+    pub(super) asked: Vec<Name>,
 }
 
 impl Vocabulary {
+    /// Parses a condition.
     pub fn condition(&mut self, text: &str) -> Parsed<Condition> {
         Parser::new(text, self).whole(Parser::any).map(|(condition, _)| condition)
     }
 
+    /// Parses effects joined by commas.
     pub fn effects(&mut self, text: &str) -> Parsed<Vec<Effect>> {
         Parser::new(text, self).whole(Parser::effects).map(|(effects, _)| effects)
     }

@@ -1,19 +1,17 @@
 //! Reads `world.toml` into [`Rules`].
 
 use super::condition::{Bindings, Condition, number_name};
-use super::effect::{Effect, apply_all};
+use super::effect::apply_all;
 use super::rules::{Business, Kind, Place, RoleRules, Rule, Rules, SheetRule, Verb};
-use super::syntax::{SyntaxError, Vocabulary};
-use super::{Facts, atom};
+use super::syntax::Vocabulary;
+use super::{Facts, RuleReader, atom};
 use crate::moves::{Meaning, Name, kind_of};
-use crate::scenario::{Faults, Header, Sources, TomlFile, nearest};
+use crate::scenario::{Faults, Header, Sources};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 const FILE: &str = "world.toml";
-/// The facts that the engine itself makes true.
-const BUILT_IN_FACTS: [&str; 6] = ["at", "is", "kind", "place", "said", "silence"];
 
 type Text = Spanned<String>;
 type Map<T> = IndexMap<Spanned<Name>, T>;
@@ -90,26 +88,21 @@ impl Rules {
         let talk_only = || Self { slots: header.slots.clone(), ..Self::default() };
         let Some(file) = sources.toml(FILE, faults) else { return talk_only() };
         let Some(written) = file.parse(faults) else { return talk_only() };
-        let mut reader = Reader { file: &file, header, faults, vocabulary: Vocabulary::default(), asked: Vec::new() };
+        let mut reader = Reader { header, text: RuleReader::new(&file, Vocabulary::default(), faults) };
         let rules = reader.rules(written);
-        reader.warn_of_facts_never_made();
-        rules
+        Self { vocabulary: reader.text.finish(), ..rules }
     }
 }
 
 struct Reader<'a> {
-    file: &'a TomlFile<'a>,
     header: &'a Header,
-    faults: &'a mut Faults,
-    vocabulary: Vocabulary,
-    /// The first name of each path that a condition asks for, and where in the file.
-    asked: Vec<(Name, usize)>,
+    text: RuleReader<'a>,
 }
 
 impl Reader<'_> {
     fn rules(&mut self, written: Written) -> Rules {
         for (name, text) in &written.terms {
-            self.parse(text.span().start, |vocabulary| vocabulary.define(name, text.get_ref()));
+            self.text.define(name, text);
         }
         let mut rules = Rules {
             size: written.size,
@@ -117,8 +110,8 @@ impl Reader<'_> {
             slots: self.header.slots.clone(),
             initial: self.initial_facts(&written),
             actors: written.actors.keys().map(|actor| self.header.actor(actor.get_ref())).collect(),
-            after: self.effects(&written.after.then),
-            ends: written.ends.as_ref().map(|text| self.condition(text)),
+            after: self.text.effects(&written.after.then),
+            ends: written.ends.as_ref().map(|text| self.text.condition(text)),
             endings: self.explained(written.endings),
             ..Rules::default()
         };
@@ -129,19 +122,20 @@ impl Reader<'_> {
         }
         for (actor, verbs) in &written.staff {
             for verb in verbs {
-                self.require("verb", verb, actor.span().start, written.verbs.keys());
+                self.text.require("verb", verb, actor.span().start, written.verbs.keys());
                 rules.staff.push((self.header.actor(actor.get_ref()), verb.clone()));
             }
         }
         for (name, verb) in written.verbs {
-            let (needs, busy, then) = (self.explained(verb.needs), self.explained(verb.busy), self.effects(&verb.then));
+            let (needs, busy, then) =
+                (self.explained(verb.needs), self.explained(verb.busy), self.text.effects(&verb.then));
             rules.verbs.insert(name, Verb { takes: verb.takes, label: verb.label, needs, busy, then });
         }
         for (name, WrittenSheet { title, rows, unit, total }) in written.sheets {
-            rules.sheets.insert(name, SheetRule { title, rows: self.condition(&rows), unit, total });
+            rules.sheets.insert(name, SheetRule { title, rows: self.text.condition(&rows), unit, total });
         }
         if let Some(summary) = written.summary {
-            self.require("sheet", summary.get_ref(), summary.span().start, rules.sheets.keys());
+            self.text.require("sheet", summary.get_ref(), summary.span().start, rules.sheets.keys());
             rules.summary = Some(summary.into_inner());
         }
         for (role, all) in written.business {
@@ -161,7 +155,7 @@ impl Reader<'_> {
         let mut things: Vec<Name> = written.places.keys().cloned().collect();
         things.iter().for_each(|place| facts.insert([("place".into(), false), (place.clone(), false)]));
         for (actor, place) in &written.actors {
-            self.require("place", place, actor.span().start, written.places.keys());
+            self.text.require("place", place, actor.span().start, written.places.keys());
             let actor = self.header.actor(actor.get_ref());
             facts.insert([("at".into(), false), (actor.clone(), false), (place.clone(), true)]);
             things.push(actor);
@@ -179,9 +173,12 @@ impl Reader<'_> {
                         Value::Integer(number) => Some(number.to_string().into()),
                         Value::Float(number) => Some(number_name(*number)),
                         _ => {
-                            let (line, problem) =
-                                (self.file.line(kind.span().start), format!("`{key}` cannot be a fact"));
-                            self.faults.error(FILE, line, problem, "use a name, a number, true, or a list of those");
+                            let problem = format!("`{key}` cannot be a fact");
+                            self.text.error(
+                                kind.span().start,
+                                problem,
+                                "use a name, a number, true, or a list of those",
+                            );
                             continue;
                         }
                     };
@@ -189,7 +186,7 @@ impl Reader<'_> {
                 }
             }
         }
-        apply_all(&self.effects(&written.facts), &mut facts, &mut Bindings::default());
+        apply_all(&self.text.effects(&written.facts), &mut facts, &mut Bindings::default());
         things.extend(facts.children(&["on"]).cloned());
         for thing in things {
             facts.insert([("is".into(), false), (thing.clone(), false), (kind_of(&thing).into(), true)]);
@@ -202,7 +199,7 @@ impl Reader<'_> {
             WrittenBusiness::Plain(open) => (open, None),
             WrittenBusiness::Hinted { open, hint } => (open, Some(hint)),
         };
-        let open = self.condition(&Spanned::new(name.span(), open));
+        let open = self.text.condition(&Spanned::new(name.span(), open));
         Business { role: role.clone(), name: name.into_inner(), open, hint }
     }
 
@@ -210,10 +207,10 @@ impl Reader<'_> {
         let mut role = RoleRules::default();
         for (key, rule) in written {
             let rule = Rule {
-                line: self.file.line(key.span().start),
-                when: rule.when.map(|text| self.condition(&text)),
-                only: rule.only.map(|text| self.condition(&text)),
-                then: self.effects(&rule.then),
+                line: self.text.line(key.span().start),
+                when: rule.when.map(|text| self.text.condition(&text)),
+                only: rule.only.map(|text| self.text.condition(&text)),
+                then: self.text.effects(&rule.then),
                 means: rule.means.iter().filter_map(|text| self.construal(text)).collect(),
                 aside: rule.aside,
                 verbatim: rule.verbatim,
@@ -221,7 +218,7 @@ impl Reader<'_> {
             };
             match key.get_ref().strip_prefix("do ") {
                 Some(verb) => {
-                    self.require("verb", verb, key.span().start, rules.verbs.keys().chain([&Name::new("*")]));
+                    self.text.require("verb", verb, key.span().start, rules.verbs.keys().chain([&Name::new("*")]));
                     role.deeds.insert(verb.into(), rule)
                 }
                 None => role.lines.insert(key.into_inner(), rule),
@@ -233,73 +230,20 @@ impl Reader<'_> {
     /// Reads `CONDITION: MEANING`, or a meaning alone.
     fn construal(&mut self, text: &Text) -> Option<(Option<Condition>, Meaning)> {
         let (when, meaning) = match text.get_ref().rsplit_once(':') {
-            Some((when, meaning)) => (Some(self.condition(&Spanned::new(text.span(), when.to_owned()))), meaning),
+            Some((when, meaning)) => (Some(self.text.condition(&Spanned::new(text.span(), when.to_owned()))), meaning),
             None => (None, text.get_ref().as_str()),
         };
-        let report = |error| {
-            self.faults.error(
-                FILE,
-                self.file.line(text.span().start),
-                error,
-                "write `CONDITION: name(slot=$variable)`",
-            );
-        };
+        let report = |error| self.text.error(text.span().start, error, "write `CONDITION: name(slot=$variable)`");
         Some((when, meaning.parse().map_err(report).ok()?))
     }
 
     fn role(&mut self, written: &Spanned<Name>, actors: &[Name]) -> Name {
         let (role, header) = (self.header.actor(written.get_ref()), self.header);
-        self.require("actor", &role, written.span().start, actors.iter().chain([&header.player, &header.npc]));
+        self.text.require("actor", &role, written.span().start, actors.iter().chain([&header.player, &header.npc]));
         role
     }
 
-    fn require<'n>(&mut self, sort: &str, name: &str, offset: usize, known: impl Iterator<Item = &'n Name>) {
-        let known: Vec<_> = known.map(Name::as_str).collect();
-        if !known.contains(&name) {
-            let fix =
-                nearest(name, known).map_or(format!("define that {sort}"), |meant| format!("did you mean `{meant}`?"));
-            self.faults.error(FILE, self.file.line(offset), format!("there is no {sort} `{name}`"), fix);
-        }
-    }
-
-    fn parse<T>(&mut self, offset: usize, parse: impl FnOnce(&mut Vocabulary) -> Result<T, SyntaxError>) -> Option<T> {
-        let parsed = parse(&mut self.vocabulary);
-        self.asked.extend(self.vocabulary.asked.drain(..).map(|root| (root, offset)));
-        let report = |error: SyntaxError| {
-            let meant = match &error {
-                SyntaxError::UnknownTerm(name) => nearest(name, self.vocabulary.terms.keys().map(Name::as_str)),
-                _ => None,
-            };
-            let fix = meant.map_or("correct the rule; signs such as = need spaces around them".into(), |meant| {
-                format!("did you mean `@{meant}`?")
-            });
-            self.faults.error(FILE, self.file.line(offset), error, fix);
-        };
-        parsed.map_err(report).ok()
-    }
-
-    fn condition(&mut self, text: &Text) -> Condition {
-        let parsed = self.parse(text.span().start, |vocabulary| vocabulary.condition(text.get_ref()));
-        parsed.unwrap_or(Condition::Any(Vec::new()))
-    }
-
     fn explained(&mut self, written: Vec<(Text, String)>) -> Vec<(Condition, String)> {
-        written.into_iter().map(|(text, explanation)| (self.condition(&text), explanation)).collect()
-    }
-
-    fn effects(&mut self, texts: &[Text]) -> Vec<Effect> {
-        let parsed =
-            texts.iter().map(|text| self.parse(text.span().start, |vocabulary| vocabulary.effects(text.get_ref())));
-        parsed.flatten().flatten().collect()
-    }
-
-    fn warn_of_facts_never_made(&mut self) {
-        let made: Vec<_> = self.vocabulary.asserted.iter().map(Name::as_str).chain(BUILT_IN_FACTS).collect();
-        for (root, offset) in self.asked.iter().filter(|(root, _)| !made.contains(&root.as_str())) {
-            let meant = nearest(root, made.iter().copied());
-            let fix =
-                meant.map_or("add an effect that makes it true".into(), |meant| format!("did you mean `{meant}`?"));
-            self.faults.warning(FILE, self.file.line(*offset), format!("nothing ever makes `{root}` true"), fix);
-        }
+        written.into_iter().map(|(text, explanation)| (self.text.condition(&text), explanation)).collect()
     }
 }

@@ -13,24 +13,13 @@ mod take_initiative;
 
 pub(super) use follow_history::logs_end_here;
 
+pub(super) use crate::context::priority;
+
 use super::view::{Suggestion, View};
 
 pub(super) struct Goal {
     pub name: &'static str,
     pub suggest: fn(&View) -> Vec<Suggestion>,
-}
-
-/// Each goal's priority, highest first. A goal may use the levels just below its own.
-pub(super) mod priority {
-    pub const ANSWER: u8 = 250;
-    pub const HABIT: u8 = 240;
-    pub const SEQUENCE: u8 = 220;
-    pub const BUSINESS: u8 = 200;
-    pub const CAUSAL_CHAIN: u8 = 100;
-    pub const INTERRUPTED: u8 = 80;
-    pub const STRUCTURE: u8 = 60;
-    pub const INITIATIVE: u8 = 40;
-    pub const HISTORY: u8 = 20;
 }
 
 /// In order of priority.

@@ -21,7 +21,7 @@ mod resemblance;
 mod sense;
 mod sentence;
 mod shapes;
-mod spelling;
+pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
 mod training;

@@ -24,7 +24,7 @@ pub(super) fn sound(word: &str) -> Name {
 }
 
 /// From 0 to 1: the mean of how alike two strings look and how alike they sound.
-pub(super) fn likeness(a: &str, b: &str) -> f32 {
+pub fn likeness(a: &str, b: &str) -> f32 {
     let share = |a: &str, b: &str| match a.len().max(b.len()) {
         0 => 0.0,
         longest => 1.0 - strsim::osa_distance(a, b) as f32 / longest as f32,
