@@ -34,7 +34,7 @@
 //! `microphone`, `voice`, `websocket` and `window`. The modules are public for tools and tests, and change more freely.
 
 pub use compile::{CompileError, Compiled};
-pub use menu::{Condition, MenuOption, Page, Ranker};
+pub use menu::{Completion, Condition, MenuOption, Page, Ranker};
 pub use moves::{Action, Heard, Meaning, Move, Part};
 pub use scenario::Sources;
 pub use session::{SaveError, SavedGame, Session, SessionError, Settings};

@@ -11,13 +11,17 @@ mod library;
 mod mentions;
 mod numbers;
 mod replay;
+mod typed;
 mod words;
 
 pub use event_dictionary::{EventDictionary, LabelId, Patterns, Prefix, PrefixId, Symbol};
 pub use examples::{Examples, MoveId};
 pub use index::{BOUNDARY, EventLogIndex, HISTORY_DEPTH, Step, UNKNOWN};
 pub use lexicon::{Entry, Lexicon, Token, TokenId};
-pub use library::{Blank, DialogueLibrary, LibraryCounts, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings};
+pub use library::{
+    Blank, DialogueLibrary, LibraryCounts, Opening, Openings, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings,
+};
 pub use mentions::{Mention, Reading, Spotter, ValueKind};
 pub use replay::{Replayed, replay};
+pub use typed::Typed;
 pub use words::{Word, is_negation, words};

@@ -12,6 +12,9 @@ const MAX_OPTIONS: usize = 3 * PAGE_SIZE;
 /// What is left of a meaning's odds when the plan recognizer has no place for it.
 const UNPLACED: f32 = 0.4;
 
+/// The share of the confidence that goes to a known wording which the ranker did not put first: just enough to lead.
+const KNOWN_WORDING: f32 = 0.51;
+
 /// How many meanings the index and the goals may each suggest.
 const SUGGESTIONS: usize = PAGE_SIZE;
 
@@ -57,7 +60,26 @@ impl<'a> LearnedMenu<'a> {
             ranking.candidates.push(Candidate { meaning, confidence: confidence.min(1.0), why, words: Words::Typical });
         }
         ranking.candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-        Ranking { sure: sure.unwrap_or_default(), ..ranking }
+        ranking.sure = sure.unwrap_or_default();
+        self.honour_known_wording(&mut ranking);
+        ranking
+    }
+
+    /// A line typed just as the corpus has it means what it does there, which is the promise of a completion.
+    fn honour_known_wording(&self, ranking: &mut Ranking) {
+        let [only] = self.alternatives else { return };
+        let stands = |first: &Candidate, meaning: &Meaning| {
+            first.meaning == *meaning
+                || matches!(&first.why, Why::Learned { explanation, .. } if explanation.is_remembered())
+        };
+        let overlooked = self
+            .library
+            .settled_meaning(only)
+            .filter(|meaning| ranking.candidates.first().is_none_or(|first| !stands(first, meaning)));
+        if let Some((meaning, _)) = overlooked.and_then(|meaning| self.approve(meaning, &mut Vec::new())) {
+            let why = Why::Stated("the corpus has these very words".into());
+            ranking.admit(vec![Candidate { meaning, confidence: KNOWN_WORDING, why, words: Words::Typical }], false);
+        }
     }
 
     /// The meanings of the index's best matches, and what the goals would have the player say.

@@ -1,6 +1,7 @@
 //! What might the player mean? Ranks meanings by the words heard and the situation, and pages through them.
 
 mod choices;
+mod completions;
 mod learned;
 mod live;
 mod pages;
@@ -11,6 +12,7 @@ mod tests;
 mod understanding;
 
 pub use choices::{Condition, Ranker};
+pub use completions::Completion;
 pub use pages::{Menu, MenuOption, PAGE_SIZE, Page};
 pub use ranking::{Candidate, Ranking, Veto, Why, Words};
 pub use understanding::Understanding;

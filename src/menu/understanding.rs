@@ -1,13 +1,14 @@
 //! Everything that is compiled from a scenario to understand its player.
 
+use super::completions::{Completer, Completion};
 use super::learned::LearnedMenu;
 use super::paper::PaperRanker;
 use super::{Condition, Menu, Ranker, live};
 use crate::context::Situation;
-use crate::corpus::DialogueLibrary;
-use crate::moves::{Heard, Name};
+use crate::corpus::{DialogueLibrary, Openings};
+use crate::moves::{Heard, Meaning, Name};
 use crate::scenario::Scenario;
-use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory, SentenceEncoder};
+use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory, Query, SentenceEncoder};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub struct Understanding {
     library: Arc<DialogueLibrary>,
     index: KeyWordIndex,
     learned: LearnedRanker,
+    openings: Openings,
 }
 
 impl Understanding {
@@ -36,6 +38,7 @@ impl Understanding {
         Ok(Self {
             index: KeyWordIndex::new(&library)?,
             learned: LearnedRanker::train(scenario, signs, &library, encoder),
+            openings: Openings::new(&library),
             library,
         })
     }
@@ -48,6 +51,25 @@ impl Understanding {
     /// The dialogue library.
     pub fn library(&self) -> &Arc<DialogueLibrary> {
         &self.library
+    }
+
+    /// What the player is likely to mean before they have said a word, with its probability.
+    pub fn expectations(&self, situation: &dyn Situation) -> Vec<(Meaning, f32)> {
+        let signs = situation.signs();
+        let query = Query { situation: Some((situation.history(), &signs)), ..Query::default() };
+        let interpretations = self.learned.interpret(&self.library, query, Vec::new);
+        interpretations.into_iter().map(|it| (it.meaning, it.probability)).collect()
+    }
+
+    /// Whole sentences that begin with `text` and that the menu is sure to understand, best first. `expected` holds
+    /// the situation's [`Self::expectations`], which last for many keystrokes.
+    pub fn complete(
+        &self,
+        text: &str,
+        situation: Option<&dyn Situation>,
+        expected: &[(Meaning, f32)],
+    ) -> Vec<Completion> {
+        Completer { library: &self.library, openings: &self.openings, situation, expected }.complete(text)
     }
 
     /// The menu for one turn of the player's.

@@ -33,6 +33,11 @@ struct Choose {
 }
 
 #[derive(Deserialize)]
+struct Complete {
+    text: String,
+}
+
+#[derive(Deserialize)]
 struct Flag {
     ranks: Vec<usize>,
 }
@@ -130,6 +135,10 @@ impl Server {
             "more" => to_string(&self.session()?.more()?)?,
             "cancel" => self.session()?.cancel().map(|()| "{}".into())?,
             "flag" => self.session()?.flag(&parse::<Flag>(params)?.ranks).map(|()| "{}".into())?,
+            "complete" => {
+                let completions = self.session()?.complete(&parse::<Complete>(params)?.text);
+                json!({"completions": Vec::from_iter(completions.into_iter().map(|it| it.text))}).to_string()
+            }
             "actions" => json!({"actions": self.session()?.actions()}).to_string(),
             "save" => format!(r#"{{"game":{}}}"#, self.session()?.save().to_json()?),
             "state" => self.state().to_string(),

@@ -16,13 +16,14 @@ pub use settings::Settings;
 
 use crate::compile::Compiled;
 use crate::context::Situation;
-use crate::moves::{Action, Move};
+use crate::moves::{Action, Meaning, Move};
 use crate::npc::{self, Decision};
 use crate::record::{Entry, Outcome};
 use crate::search::Memory;
 use crate::stage::Stage;
 use crate::world::World;
 use journal::Journal;
+use std::cell::OnceCell;
 use std::sync::Arc;
 use turn::Turn;
 
@@ -40,6 +41,8 @@ pub struct Session {
     checkpoint: Option<(usize, Stage)>,
     turn: Option<Turn>,
     memory: Memory,
+    /// What the player is likely to say after the last beat, once a completion has asked.
+    expected: OnceCell<Vec<(Meaning, f32)>>,
     journal: Option<Journal>,
     decision: Decision,
     moves_since_player: usize,
@@ -58,6 +61,7 @@ impl Session {
             checkpoint: None,
             turn: None,
             memory: Memory::default(),
+            expected: OnceCell::new(),
             journal: None,
             decision: Decision::default(),
             moves_since_player: 0,
@@ -219,7 +223,7 @@ impl Session {
             Beat::Failed(action) => self.stage.fail(action),
         }
         self.moves_since_player = if self.is_players_turn(&beat) { 0 } else { self.moves_since_player + 1 };
-        self.at_rest = false;
+        (self.at_rest, self.expected) = (false, OnceCell::new());
         self.beats.push(beat);
     }
 

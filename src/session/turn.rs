@@ -2,7 +2,7 @@
 
 use super::{Beat, Session, SessionError};
 use crate::context::{Situation, Verdict};
-use crate::menu::{Menu, Page};
+use crate::menu::{Completion, Menu, Page};
 use crate::moves::{Heard, Move};
 use crate::record::{Entry, Outcome, Speech, TurnRecord};
 use std::time::{Duration, Instant};
@@ -54,6 +54,20 @@ impl Session {
             session.note_turn();
             Ok(page)
         })
+    }
+
+    /// Whole sentences that begin with `text` and are sure to be understood, the best for the situation first.
+    /// There are none where words do not count, or once the game has ended.
+    pub fn complete(&self, text: &str) -> Vec<Completion> {
+        let (understanding, condition) = (self.compiled.understanding(), self.settings.condition);
+        if self.world().has_ended() || !condition.uses_text() {
+            Vec::new()
+        } else if condition.uses_context() {
+            let expected = self.expected.get_or_init(|| understanding.expectations(&self.stage));
+            understanding.complete(text, Some(&self.stage), expected)
+        } else {
+            understanding.complete(text, None, &[])
+        }
     }
 
     /// The open menu.

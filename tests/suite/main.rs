@@ -6,6 +6,7 @@
 mod analysis;
 mod audio;
 mod audit;
+mod completions;
 mod dinners;
 mod durability;
 mod eval;

@@ -106,6 +106,19 @@ fn a_typed_line_becomes_a_choice_and_gets_an_answer() {
 }
 
 #[test]
+fn tab_accepts_a_completion_and_typing_goes_on_after_it() {
+    let mut window = table(&gatehouse(None), GameOptions::default());
+    press(&mut window, Key::Enter);
+    window.event(Event::Text("open t".into()));
+    window.run_steps(3);
+    window.get_by_label("open the gate.");
+    press(&mut window, Key::Tab);
+    window.event(Event::Text(" Now.".into()));
+    press(&mut window, Key::Enter);
+    window.get_by_label("Heard “open the gate. Now.”");
+}
+
+#[test]
 fn keys_page_through_the_menu_unless_the_text_box_has_them() {
     let mut window = table(&RESTAURANT, GameOptions::default());
     let first_rank = |window: &Window| session(window).menu().map(|menu| menu.page().options[0].rank);

@@ -103,7 +103,9 @@ impl Game {
             Panel::bottom(name).resizable(false).frame(Frame::new().inner_margin(Margin { top: 10, ..Margin::ZERO }))
         };
         if self.is_running() {
-            strip("talk bar").show(ui, |ui| intents.extend(self.talk_bar.show(ui, equipment, self.note.as_deref())));
+            let completer = self.options.completions.then_some(&self.session);
+            strip("talk bar")
+                .show(ui, |ui| intents.extend(self.talk_bar.show(ui, equipment, completer, self.note.as_deref())));
         }
         if let Some(page) = self.session.menu().map(|menu| menu.page()) {
             let frame = Frame::new().inner_margin(Margin::symmetric(0, 10));

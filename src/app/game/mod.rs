@@ -1,6 +1,7 @@
 //! The screen on which a [`Session`] is played.
 
 mod actions;
+mod completions;
 mod inspector;
 mod intent;
 mod layout;
@@ -49,6 +50,8 @@ pub struct GameOptions {
     pub flagging: bool,
     /// The player's setting for auto-select applies.
     pub auto_select: bool,
+    /// The text box offers ways to finish a line.
+    pub completions: bool,
     /// The sound of each turn is recorded too. Only with the player's consent.
     pub keep_audio: bool,
     /// The buttons on the closing card, the main one first.
@@ -60,7 +63,15 @@ pub struct GameOptions {
 impl Default for GameOptions {
     fn default() -> Self {
         let exits = vec![(Exit::Again, "New game".into()), (Exit::Done, "Start screen".into())];
-        Self { inspector: true, flagging: false, auto_select: true, keep_audio: false, exits, may_leave_early: true }
+        Self {
+            inspector: true,
+            flagging: false,
+            auto_select: true,
+            completions: true,
+            keep_audio: false,
+            exits,
+            may_leave_early: true,
+        }
     }
 }
 

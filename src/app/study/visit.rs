@@ -135,6 +135,8 @@ impl Visit {
             }
             (_, Next::Game { .. }) => {
                 let options = GameOptions {
+                    // They would put words in the mouths of those whose words are being studied.
+                    completions: false,
                     inspector: false,
                     flagging: study.procedure().flagging,
                     auto_select: false,

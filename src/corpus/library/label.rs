@@ -1,6 +1,6 @@
 //! Gives a meaning to a line that came without one.
 
-use super::{DialogueLibrary, Utterance};
+use super::{DialogueLibrary, Utterance, UtteranceId};
 use crate::corpus::{Reading, ValueKind};
 use crate::moves::{Meaning, Move, Name, Part};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -27,9 +27,22 @@ impl DialogueLibrary {
         })
     }
 
+    /// What the player means by `text`, if the corpus has these very words, slot values aside, in one sense only.
+    pub fn settled_meaning(&self, text: &str) -> Option<Meaning> {
+        let reading = self.read(text);
+        let mut lines = self.each(self.lines_like(&self.player, &reading)?);
+        let first = lines.next().filter(|first| first.imitate && first.slots().count() == first.blanks.len())?;
+        let is_settled = lines.all(|other| other.pattern() == first.pattern());
+        self.known_meaning(&self.player, &reading).filter(|meaning| is_settled && self.is_offered(meaning))
+    }
+
+    fn lines_like(&self, actor: &str, reading: &Reading) -> Option<&[UtteranceId]> {
+        self.actors.get(actor)?.known.get(&fingerprint(&self.spotter.collapse(reading))).map(Vec::as_slice)
+    }
+
     /// The meaning of the labelled lines with these very words, slot values aside.
     pub(super) fn known_meaning(&self, actor: &str, reading: &Reading) -> Option<Meaning> {
-        let ids = self.actors.get(actor)?.known.get(&fingerprint(&self.spotter.collapse(reading)))?;
+        let ids = self.lines_like(actor, reading)?;
         let places: Vec<_> = reading.places().collect();
         let refill = |utterance: &Utterance| {
             utterance.with_values(|blank| {

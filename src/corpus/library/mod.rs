@@ -4,6 +4,7 @@ mod appeal;
 mod build;
 mod fill;
 mod label;
+mod openings;
 mod render;
 mod sentences;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 mod utterance;
 mod wording;
 
+pub use openings::{Opening, Openings};
 pub use utterance::{Blank, Utterance, UtteranceId};
 pub use wording::Wordings;
 

@@ -13,6 +13,11 @@ pub struct Explanation {
 }
 
 impl Explanation {
+    /// Whether the player's past choices swayed it.
+    pub fn is_remembered(&self) -> bool {
+        self.remembered
+    }
+
     /// Whether the corpus knows every word, and has all but one of them in lines of this meaning.
     pub(super) fn is_familiar(&self) -> bool {
         self.evidence[Cue::Unknown] == 0.0 && self.evidence[Cue::Strangers] < 2.0
