@@ -14,6 +14,7 @@ mod replay;
 mod typed;
 mod words;
 
+pub use english::{indefinite_article, is_hesitation, is_plural, plural};
 pub use event_dictionary::{EventDictionary, LabelId, Patterns, Prefix, PrefixId, Symbol};
 pub use examples::{Examples, MoveId};
 pub use index::{BOUNDARY, EventLogIndex, HISTORY_DEPTH, Step, UNKNOWN};
@@ -22,6 +23,7 @@ pub use library::{
     Blank, DialogueLibrary, LibraryCounts, Opening, Openings, SetSlot, SignatureSet, Utterance, UtteranceId, Wordings,
 };
 pub use mentions::{Mention, Reading, Spotter, ValueKind};
+pub use numbers::{spell, spell_all};
 pub use replay::{Replayed, replay};
 pub use typed::Typed;
 pub use words::{Word, is_negation, words};

@@ -99,7 +99,7 @@ fn spell_whole(number: usize) -> String {
 }
 
 /// A number in digits as it is spoken. Long ones, such as telephone numbers, go digit by digit.
-pub(super) fn spell(digits: &str) -> String {
+pub fn spell(digits: &str) -> String {
     let one_by_one = |digits: &str| {
         let spelt = digits.chars().filter_map(|digit| digit.to_digit(10)).map(|digit| spell_whole(digit as usize));
         spelt.collect::<Vec<_>>().join(" ")
@@ -112,7 +112,7 @@ pub(super) fn spell(digits: &str) -> String {
 }
 
 /// `text` with its numbers in words: `$20` becomes `twenty dollars`.
-pub(super) fn spell_all(text: &str) -> String {
+pub fn spell_all(text: &str) -> String {
     let (mut spoken, mut done) = (String::new(), 0);
     let written = |word: &Word| &text[word.span.clone()];
     let all = words(text);

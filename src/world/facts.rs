@@ -57,6 +57,34 @@ impl Facts {
         });
     }
 
+    /// Whether nothing is true.
+    pub fn is_empty(&self) -> bool {
+        self.branches.is_empty()
+    }
+
+    /// Whether every fact of `other` is true here.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.branches.iter().all(|(name, theirs)| self.branch(name).is_some_and(|ours| ours.includes(theirs)))
+    }
+
+    /// Makes every fact of `other` true, displacing what it excludes.
+    pub fn overlay(&mut self, other: &Self) {
+        for (name, theirs) in &other.branches {
+            self.insert([(name.clone(), other.exclusive)]);
+            self.branches.iter_mut().filter(|(key, _)| key == name).for_each(|(_, ours)| ours.overlay(theirs));
+        }
+    }
+
+    /// Makes every fact of `other` false, as [`Self::remove`] does.
+    pub fn erase(&mut self, other: &Self) {
+        self.branches.retain_mut(|(name, ours)| {
+            let Some(theirs) = other.branch(name) else { return true };
+            let was_leaf = ours.is_empty();
+            ours.erase(theirs);
+            !theirs.is_empty() && (was_leaf || !ours.is_empty())
+        });
+    }
+
     /// Every fact, written out in full.
     pub fn paths(&self) -> Vec<String> {
         self.paths_not_in(&Self::default())
