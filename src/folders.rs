@@ -1,8 +1,9 @@
 //! Where the user's data, settings, caches and models live.
 //!
 //! `TABLESIDE_HOME` moves all four under one folder, and `TABLESIDE_MODELS` moves just the models.
-//! No function here creates a folder.
+//! Asking where a folder is does not create it.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
@@ -28,6 +29,17 @@ pub fn models() -> PathBuf {
     variable("TABLESIDE_MODELS")
         .or_else(|| Some(variable("TABLESIDE_HOME")?.join("models")))
         .unwrap_or_else(|| folder("data", ProjectDirs::data_local_dir).join("models"))
+}
+
+/// Replaces a file whole or not at all, making its folder if need be.
+pub fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let file = std::path::absolute(file)?;
+    let folder = file.parent().unwrap_or(&file);
+    std::fs::create_dir_all(folder)?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&file).map(drop).map_err(io::Error::from)
 }
 
 fn folder(name: &str, usual: fn(&ProjectDirs) -> &Path) -> PathBuf {

@@ -2,7 +2,7 @@
 
 use crate::speech::listener::Mode;
 use serde::{Deserialize, Serialize};
-use std::io::{self, Write};
+use std::io;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -82,14 +82,7 @@ impl Preferences {
 
     /// Replaces the file in one step, so that a crash leaves the old settings.
     pub fn save(&self, file: &Path) -> Result<(), PreferencesError> {
-        let write = || {
-            let folder = file.parent().unwrap_or(Path::new("."));
-            std::fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(toml::to_string(self).map_err(io::Error::other)?.as_bytes())?;
-            draft.persist(file)?;
-            Ok(())
-        };
+        let write = || crate::folders::replace(file, toml::to_string(self).map_err(io::Error::other)?.as_bytes());
         write().map_err(|error| PreferencesError::Write(file.into(), error))
     }
 

@@ -5,7 +5,7 @@ use crate::compile::Compiled;
 use crate::record::{DataFile, Origin};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, sync::Arc};
 
@@ -102,17 +102,8 @@ impl SavedGame {
 
     /// Puts the game in a file, making its folder if need be. The file is replaced whole or not at all.
     pub fn write(&self, path: &Path) -> Result<(), SaveError> {
-        let json = self.to_json()?;
-        let write = || {
-            let path = std::path::absolute(path)?;
-            let folder = path.parent().unwrap_or(&path);
-            fs::create_dir_all(folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(json.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&path).map(drop).map_err(io::Error::from)
-        };
-        write().map_err(|cause| SaveError::Write(path.to_owned(), cause))
+        crate::folders::replace(path, self.to_json()?.as_bytes())
+            .map_err(|cause| SaveError::Write(path.to_owned(), cause))
     }
 
     /// Lets the game load in this edition of its scenario. Actions that the new rules forbid will have no effect.

@@ -117,6 +117,12 @@ pub fn number_name(number: f64) -> Name {
 }
 
 impl Condition {
+    /// The name, if the condition is a single one, such as `lit`.
+    pub fn bare_name(&self) -> Option<&Name> {
+        let Self::Fact(path) = self else { return None };
+        if let [(Term::Constant(name), _)] = path.as_slice() { Some(name) } else { None }
+    }
+
     /// Whether it has any solution. The bindings are left as they were.
     pub fn holds(&self, facts: &Facts, bindings: &mut Bindings) -> bool {
         self.search(facts, bindings, &mut |_| true)
