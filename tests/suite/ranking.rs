@@ -40,6 +40,19 @@ fn menu(understanding: &Understanding, heard: &Heard, after: &str) -> Menu {
 }
 
 #[test]
+fn a_value_in_a_lower_hypothesis_does_not_join_what_the_best_one_says() {
+    let mut game = tableside::Session::new(crate::support::restaurant(), Default::default());
+    let mut meanings = |alternatives: &[&str]| {
+        let page = game.hear(Vec::from_iter(alternatives.iter().map(ToString::to_string)).into()).unwrap();
+        Vec::from_iter(page.options.iter().map(|option| option.meaning.to_string()))
+    };
+    assert_eq!(meanings(&["can i have the menu", "can i have the beer", "can i have the beef"])[0], "ask_menu");
+    let misheard = meanings(&["i'd like the salmon", "i'd like the salad", "i like the salad"]);
+    assert_eq!(misheard[..2], ["order(item=salmon)", "order(item=salad)"]);
+    assert_eq!(meanings(&["eye wood lie cur bier", "i would like a beer"])[0], "order(item=beer)");
+}
+
+#[test]
 fn understands_lines_that_were_written_apart_from_the_corpus() {
     let mut lines = csv::Reader::from_reader(&include_bytes!("../data/diner-lines.csv")[..]);
     let lines: Vec<[String; 4]> = lines.deserialize().collect::<Result<_, _>>().unwrap();

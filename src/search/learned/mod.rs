@@ -18,6 +18,7 @@ mod memory;
 mod model;
 mod network;
 mod resemblance;
+mod rivals;
 mod sense;
 mod sentence;
 mod shapes;
@@ -82,6 +83,8 @@ pub struct LearnedRanker {
     verdicts: Vec<Verdicts>,
     /// Only if it was trained with an encoder, and that helped.
     sense: Option<Sense>,
+    /// The corpus has lists of hypotheses, from which the model has learned to read one as a whole.
+    reads_lists: bool,
     #[serde(skip)]
     encoder: Option<Arc<dyn SentenceEncoder>>,
 }
@@ -123,6 +126,32 @@ impl LearnedRanker {
         query: Query,
         suggest: impl FnOnce() -> Vec<Meaning>,
     ) -> Vec<Interpretation> {
+        let recalled = query
+            .memory
+            .zip(query.alternatives.first())
+            .map(|(memory, heard)| memory.recall(heard))
+            .unwrap_or_default();
+        let mut interpretations = if self.reads_lists || query.alternatives.len() < 2 {
+            self.read(library, query, &recalled, suggest)
+        } else {
+            let mut suggest = Some(suggest);
+            rivals::weigh(query.alternatives, |alternatives| {
+                let once = || suggest.take().map(|suggest| suggest()).unwrap_or_default();
+                self.read(library, Query { alternatives, ..query }, &recalled, once)
+            })
+        };
+        sway(&mut interpretations, &recalled);
+        interpretations
+    }
+
+    /// Reads all of the query's hypotheses as evidence of one sentence.
+    fn read(
+        &self,
+        library: &DialogueLibrary,
+        query: Query,
+        recalled: &[Recollection],
+        suggest: impl FnOnce() -> Vec<Meaning>,
+    ) -> Vec<Interpretation> {
         let sentences =
             self.model.lexicon.read(turns::hypotheses(library.spotter(), query.alternatives).into_iter(), &self.forms);
         let sources = match (sentences.hypotheses.is_empty(), query.situation) {
@@ -136,11 +165,6 @@ impl LearnedRanker {
         };
         let circumstances = query.situation.map(|(history, signs)| Circumstances::new(history, signs, library));
         let setting = circumstances.as_ref().map(|circumstances| self.model.setting(circumstances));
-        let recalled = query
-            .memory
-            .zip(query.alternatives.first())
-            .map(|(memory, heard)| memory.recall(heard))
-            .unwrap_or_default();
         let aids = Aids { forms: &self.forms, sense: self.sense.as_ref().zip(self.encoder.as_deref()) };
         let mut drafts = self.model.drafts(&sentences, setting.as_ref(), aids, |drafts| {
             let convinced = drafts.iter().any(|draft| draft.evidence.first_impression() > UNCONVINCING);
@@ -156,9 +180,7 @@ impl LearnedRanker {
             let sure_from = if may_be_sure { verdicts.sure_from } else { f32::INFINITY };
             Some(Interpretation { meaning: Meaning::new(parts)?, probability, sure_from, explanation })
         });
-        let mut interpretations: Vec<_> = interpretations.collect();
-        sway(&mut interpretations, &recalled);
-        interpretations
+        interpretations.collect()
     }
 }
 

@@ -41,6 +41,7 @@ impl LearnedRanker {
         let mut random = Rng::with_seed(0);
         let mut turns = gather(scenario, signs, library, &mut random);
         let recorded = turns.iter().filter(|turn| turn.origin == Origin::Recorded).count() * 4 > turns.len();
+        let reads_lists = turns.iter().filter(|turn| turn.hypotheses.len() > 1).count() * 10 > turns.len();
         let encoder = (!recorded).then(encoder).flatten();
         add_variants(&mut turns, library, &mut random);
         add_pairs(&mut turns, &mut random);
@@ -72,7 +73,7 @@ impl LearnedRanker {
             .zip(models.get(1))
             .and_then(|(encoder, model)| learn_sense(encoder, &turns, model, &forms));
         let encoder = encoder.filter(|_| sense.is_some());
-        Self { verdicts, model: models.into_iter().next().unwrap_or_default(), forms, sense, encoder }
+        Self { verdicts, model: models.into_iter().next().unwrap_or_default(), forms, sense, reads_lists, encoder }
     }
 }
 
