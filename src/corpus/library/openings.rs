@@ -64,8 +64,14 @@ impl Openings {
             let logged: u32 = library.each(&set.wordings).filter(|line| !line.is_phrase).map(|line| line.count).sum();
             for (position, &id) in set.wordings.iter().take(MAX_WORDINGS).enumerate() {
                 let Some(line) = library.utterance(id) else { continue };
-                let appeal = 0.6 * (1.0 + logged as f32).ln() - 0.5 * (1.0 + position as f32).ln();
-                listed.push((cut(library, line), id, at, appeal));
+                let pieces = cut(library, line);
+                // A bare value is no sentence, and "a" does not suit every value.
+                let is_bare = pieces.iter().all(Result::is_err);
+                let counts =
+                    pieces.windows(2).any(|pair| matches!(pair, [Ok(word), Err(_)] if word == "a" || word == "an"));
+                let awkwardness = 3.0 * f32::from(is_bare) + f32::from(counts);
+                let appeal = 0.6 * (1.0 + logged as f32).ln() - 0.5 * (1.0 + position as f32).ln() - awkwardness;
+                listed.push((pieces, id, at, appeal));
             }
         }
         let all_words = listed.iter().flat_map(|(pieces, ..)| pieces).filter_map(|piece| piece.as_ref().ok());
