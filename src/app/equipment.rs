@@ -4,6 +4,7 @@ use super::art::{Art, ArtError};
 use super::past_choices::PastChoices;
 use super::preferences::{Look, Preferences};
 use super::{settings, setup::Setup, sound::Sound, theme, words::sentence};
+use crate::scenario::{Fault, Faults, Header};
 use crate::speech::{Engine, models::Store};
 use eframe::egui::{self, Key, Modifiers, ThemePreference, Ui, Vec2, vec2};
 use std::path::PathBuf;
@@ -78,6 +79,15 @@ impl Equipment {
             file: home.settings,
             setup,
         })
+    }
+
+    /// Takes up a scenario's own drawings.
+    pub fn dress(&mut self, header: &Header) {
+        let mut faults = Faults::default();
+        self.art.adopt(&header.art, &mut faults);
+        let trouble =
+            faults.errors().next().map(|Fault { file, line, problem, .. }| format!("{file}:{line}: {problem}"));
+        self.trouble = trouble.or(self.trouble.take());
     }
 
     /// Takes in sound, shows the open dialog, and applies and saves the settings.

@@ -21,7 +21,7 @@ mod theme;
 mod widgets;
 mod words;
 
-pub use art::ArtError;
+pub use art::{Art, ArtError};
 pub use equipment::{Dialog, Equipment, Home};
 pub use game::{Exit, Game, GameOptions};
 pub use play::{Launch, Play};

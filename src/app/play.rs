@@ -82,6 +82,7 @@ impl Play {
         self.scenario = match receiver.try_recv() {
             Ok(compiled) => {
                 self.equipment.sound.prepare(compiled.clone());
+                self.equipment.dress(compiled.header());
                 self.equipment.past_choices = Some(PastChoices::new(self.data.clone(), compiled.header().name.clone()));
                 let world = World::new(compiled.material().rules.clone());
                 let room = world.rules().has_room().then(|| Room::new(&world, compiled.header(), &self.equipment.art));
@@ -123,6 +124,7 @@ impl eframe::App for Play {
             if studies.show(ui, &mut self.equipment) {
                 self.studies = None;
                 self.equipment.sound.prepare(compiled.clone());
+                self.equipment.dress(compiled.header());
             }
             return;
         }

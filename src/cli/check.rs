@@ -17,11 +17,26 @@ pub struct Args {
 struct Unplayable(String);
 
 pub fn run(args: Args) -> Outcome {
-    let report = crate::compile::check(&Sources::open(args.scenario.as_deref())?);
+    let sources = Sources::open(args.scenario.as_deref())?;
+    let report = crate::compile::check(&sources);
+    #[cfg(feature = "window")]
+    let report = with_art_faults(report, &sources)?;
     print_report(&report, args.json)?;
     report
         .faults
         .errors()
         .next()
         .map_or(Ok(()), |first| Err(Unplayable(format!("{}:{}: {}", first.file, first.line, first.problem)).into()))
+}
+
+#[cfg(feature = "window")]
+fn with_art_faults(
+    mut report: crate::compile::CheckReport,
+    sources: &Sources,
+) -> Result<crate::compile::CheckReport, crate::app::ArtError> {
+    if let Some(file) = sources.toml(crate::scenario::ART_FILE, &mut Default::default()) {
+        crate::app::Art::built_in()?.adopt(&file.text, &mut report.faults);
+        report.ok = !report.faults.has_errors();
+    }
+    Ok(report)
 }

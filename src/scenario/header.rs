@@ -8,6 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The version of the folder format that this program reads.
 pub const FORMAT: u32 = 1;
+/// The file of a scenario's own drawings.
+pub const ART_FILE: &str = "art.toml";
 const FILE: &str = "scenario.toml";
 
 /// A scenario's name, roles and slots.
@@ -23,6 +25,8 @@ pub struct Header {
     pub npc: Name,
     /// The values that slots can take.
     pub slots: Slots,
+    /// The text of `art.toml`, for a window to read; empty if there is none.
+    pub art: String,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +71,8 @@ impl Header {
             faults.error(FILE, file.line(written.name.span().start), "`name` is empty", "give the scenario a title");
         }
         let slots = Slots::resolve(written.slots, &file, faults);
-        Some(Self { name: written.name.into_inner(), about: written.about, player, npc, slots })
+        let art = sources.toml(ART_FILE, faults).map(|file| file.text.into_owned()).unwrap_or_default();
+        Some(Self { name: written.name.into_inner(), about: written.about, player, npc, slots, art })
     }
 
     /// An actor's name as the engine knows it, whatever its letter case.

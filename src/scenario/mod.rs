@@ -10,7 +10,7 @@ mod table;
 mod writing;
 
 pub use fault::{Fault, Faults, Severity, nearest};
-pub use header::{FORMAT, Header};
+pub use header::{ART_FILE, FORMAT, Header};
 pub use log::{Log, OTHER, Row};
 pub use phrases::Phrase;
 pub use slots::{Slots, ValueList};

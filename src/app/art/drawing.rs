@@ -1,4 +1,4 @@
-//! The format of the files under `assets/art`, and how their shapes become plain outlines.
+//! The format of the files under `assets/art` and of a scenario's `art.toml`, and how their shapes become plain outlines.
 
 use eframe::egui::Color32;
 use serde::Deserialize;
@@ -7,9 +7,14 @@ use vello_cpu::kurbo::{self, Affine, BezPath, Shape as _};
 
 /// How far a curve may stray from its true course, in a drawing's units.
 const TOLERANCE: f64 = 0.05;
+/// The most shapes in one layer of a drawing, with those that it uses and repeats, and how deep it may use others.
+const MAX_SHAPES: usize = 20_000;
+const MAX_DEPTH: usize = 8;
+/// How far from its origin anything in a drawing may lie.
+const MAX_EXTENT: f64 = 20_000.0;
 
 /// A picture, in hundredths of the world's unit.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Drawing {
     /// The size of the place that it was drawn for.
@@ -30,7 +35,7 @@ pub struct Drawing {
     pub(super) over: Vec<Shape>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Shape {
     circle: Option<[f64; 3]>,
@@ -72,21 +77,49 @@ pub enum ArtError {
     /// A shape has no outline.
     #[error("a shape needs a circle, an oval, a rect of four or five numbers, an SVG path or a drawing to use")]
     Outline,
+    /// A drawing is past a limit.
+    #[error(
+        "a drawing has at most {MAX_SHAPES} shapes, uses others at most {MAX_DEPTH} deep, and lies within {MAX_EXTENT} units"
+    )]
+    TooLarge,
 }
 
 /// All drawings by name, with their colours.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Portfolio {
     pub drawings: HashMap<String, Drawing>,
     pub palette: HashMap<String, String>,
 }
 
+/// The marks made so far, and how many shapes were placed for them.
+#[derive(Default)]
+struct Sheet {
+    marks: Vec<Mark>,
+    placed: usize,
+}
+
+fn is_modest(number: f64) -> bool {
+    number.abs() <= MAX_EXTENT
+}
+
 impl Portfolio {
     /// The marks that some shapes make, back to front.
     pub fn marks(&self, shapes: &[Shape]) -> Result<Vec<Mark>, ArtError> {
-        let mut marks = Vec::new();
-        self.collect(shapes, Affine::IDENTITY, &HashMap::new(), &mut marks)?;
-        Ok(marks)
+        let mut sheet = Sheet::default();
+        self.collect(shapes, Affine::IDENTITY, &HashMap::new(), 0, &mut sheet)?;
+        Ok(sheet.marks)
+    }
+
+    /// Whether a drawing can be painted, in bounded time.
+    pub fn verify(&self, drawing: &Drawing) -> Result<(), ArtError> {
+        let has_area = |sides: &[f32]| sides.iter().all(|side| *side >= 1.0);
+        let rects = drawing.view.iter().chain(&drawing.walls);
+        let is_sound = rects.flatten().chain(drawing.size.iter().flatten()).all(|it| is_modest(f64::from(*it)))
+            && drawing.view.is_none_or(|[.., width, height]| has_area(&[width, height]))
+            && drawing.size.is_none_or(|size| has_area(&size));
+        let layers = [&drawing.shapes, &drawing.eaten, &drawing.drunk, &drawing.over];
+        layers.into_iter().try_for_each(|layer| self.marks(layer).map(drop))?;
+        if is_sound { Ok(()) } else { Err(ArtError::TooLarge) }
     }
 
     fn collect(
@@ -94,23 +127,33 @@ impl Portfolio {
         shapes: &[Shape],
         outer: Affine,
         with: &HashMap<String, String>,
-        marks: &mut Vec<Mark>,
+        depth: usize,
+        sheet: &mut Sheet,
     ) -> Result<(), ArtError> {
         for shape in shapes {
             for transform in shape.placements().map(|placement| outer * placement) {
+                sheet.placed += 1;
+                if sheet.placed > MAX_SHAPES || depth > MAX_DEPTH || !shape.numbers().all(is_modest) {
+                    return Err(ArtError::TooLarge);
+                }
                 if let Some(name) = &shape.r#use {
                     let used = self.drawings.get(name).ok_or_else(|| ArtError::Unknown(name.clone()))?;
-                    self.collect(&used.shapes, transform, &shape.with, marks)?;
+                    self.collect(&used.shapes, transform, &shape.with, depth + 1, sheet)?;
                     continue;
                 }
                 let colour = |name: &Option<String>| name.as_ref().map(|name| self.colour(name, with)).transpose();
-                marks.push(Mark {
+                let mark = Mark {
                     path: shape.outline().ok_or(ArtError::Outline)?,
                     transform,
                     fill: colour(&shape.fill)?,
                     line: colour(&shape.line)?.map(|colour| (colour, shape.width.unwrap_or(2.0))),
                     blur: shape.blur.map(|blur| (shape.rect.get(4).map_or(0.0, |radius| *radius as f32), blur)),
-                });
+                };
+                let kurbo::Rect { x0, y0, x1, y1 } = bounds([&mark]).unwrap_or_default();
+                if ![x0, y0, x1, y1].into_iter().all(is_modest) {
+                    return Err(ArtError::TooLarge);
+                }
+                sheet.marks.push(mark);
             }
         }
         Ok(())
@@ -121,11 +164,16 @@ impl Portfolio {
         let (name, percent) = written.split_once('/').unwrap_or((written, "100"));
         let name = with.get(name).map_or(name, String::as_str);
         let solid = Color32::from_hex(self.palette.get(name).map_or(name, String::as_str)).map_err(|_| unknown())?;
-        Ok(solid.gamma_multiply(percent.parse::<f32>().map_err(|_| unknown())? / 100.0))
+        Ok(solid.gamma_multiply(f32::from(percent.parse::<u8>().map_err(|_| unknown())?.min(100)) / 100.0))
     }
 }
 
 impl Shape {
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        let outline = self.circle.iter().flatten().chain(self.oval.iter().flatten()).chain(&self.rect);
+        outline.chain(&self.width).chain(&self.scale).chain([&self.turn]).copied().chain(self.blur.map(f64::from))
+    }
+
     fn placements(&self) -> impl Iterator<Item = Affine> {
         let (count, right, down) = self.repeat.unwrap_or((1, 0.0, 0.0));
         let spokes = self.around.unwrap_or(1);

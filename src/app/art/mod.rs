@@ -1,4 +1,4 @@
-//! The drawings under `assets`, painted at whatever size the window needs.
+//! The drawings under `assets` and the scenario's own, painted at whatever size the window needs.
 
 mod drawing;
 mod raster;
@@ -6,11 +6,13 @@ mod raster;
 pub use drawing::{ArtError, Drawing};
 
 use crate::moves::kind_of;
-use crate::scenario::Header;
+use crate::scenario::{ART_FILE, Faults, Header, TomlFile};
 use drawing::Portfolio;
 use eframe::egui::{self, Align2, Color32, Painter, Pos2, Rect, TextureHandle, Vec2, pos2};
 use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
 use std::{cell::RefCell, collections::HashMap};
+use toml::Spanned;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 const PALETTE: &str = include_str!("../../../assets/palette.toml");
@@ -26,6 +28,8 @@ pub const INK: Color32 = Color32::from_rgb(0x33, 0x26, 0x2a);
 
 /// Every drawing, with the textures made of them so far.
 pub struct Art {
+    built_in: Portfolio,
+    /// The same, with the scenario's own over them.
     portfolio: Portfolio,
     sprites: RefCell<HashMap<SpriteKey, Sprite>>,
 }
@@ -65,7 +69,23 @@ impl Art {
         for file in FILES.files() {
             portfolio.drawings.extend(toml::from_slice::<HashMap<String, Drawing>>(file.contents())?);
         }
-        Ok(Self { portfolio, sprites: RefCell::default() })
+        Ok(Self { built_in: portfolio.clone(), portfolio, sprites: RefCell::default() })
+    }
+
+    /// Takes up the drawings in the text of an `art.toml`, in place of the last scenario's. Those with faults are left out.
+    pub fn adopt(&mut self, text: &str, faults: &mut Faults) {
+        let file = TomlFile::new(ART_FILE, text.into());
+        let own: IndexMap<Spanned<String>, Drawing> = file.parse(faults).unwrap_or_default();
+        self.portfolio = self.built_in.clone();
+        self.portfolio.drawings.extend(own.iter().map(|(name, drawing)| (name.get_ref().clone(), drawing.clone())));
+        self.sprites.take();
+        // A part leaves some of its colours to the drawings that use it, and is verified with them.
+        for (name, drawing) in own.iter().filter(|(name, _)| !name.get_ref().starts_with('_')) {
+            if let Err(error) = self.portfolio.verify(drawing) {
+                faults.error(ART_FILE, file.line(name.span().start), error, format!("correct the drawing `{name}`"));
+                self.portfolio.drawings.remove(name.get_ref());
+            }
+        }
     }
 
     /// The drawing of this name, if there is one.
@@ -96,7 +116,7 @@ impl Art {
         }
         let sprite = sprites.entry(key).or_insert_with(|| {
             let (scale, limit) = ((size / SIZES_PER_DOUBLING).exp2(), ctx.input(|input| input.max_texture_side));
-            // A test renders every drawing, so none fails here.
+            // A drawing that fails here is a part with a fault, and shows as nothing.
             let image = raster::render(&self.portfolio, drawing, scale.into(), pose.share_left.into(), limit.min(4096));
             let load = |(image, area)| (ctx.load_texture(name, image, egui::TextureOptions::LINEAR), area);
             Sprite { picture: image.ok().flatten().map(load), last_used: now }
@@ -135,6 +155,21 @@ mod tests {
     fn pixels(art: &Art, name: &str, share: f64) -> Option<Vec<Color32>> {
         let rendered = raster::render(&art.portfolio, &art.portfolio.drawings[name], 0.3, share, 512);
         rendered.unwrap_or_else(|error| panic!("{name}: {error}")).map(|(image, _)| image.pixels().to_vec())
+    }
+
+    #[test]
+    fn a_scenario_s_faulty_drawings_are_reported_by_line_and_left_out() {
+        let text = "[raft]\nshapes = [{ rect = [0, 0, 9, 9], fill = 'oak' }]\n\
+                    [knot]\nshapes = [{ use = 'knot' }]\n\
+                    [sea]\nshapes = [{ circle = [0, 0, inf], fill = 'sky' }]\n\
+                    [oar]\nshapes = [{ circle = [0, 0, 1], fill = 'plaid' }]\n\
+                    [rain]\nshapes = [{ use = 'raft', repeat = [60000, 0, 0], around = 60000 }]";
+        let (mut art, mut faults) = (Art::built_in().unwrap(), Faults::default());
+        art.adopt(text, &mut faults);
+        assert_eq!(Vec::from_iter(faults.errors().map(|fault| fault.line)), [3, 5, 7, 9]);
+        assert!(pixels(&art, "raft", 1.0).is_some() && art.drawing("knot").is_none());
+        art.adopt("", &mut faults);
+        assert!(art.drawing("raft").is_none());
     }
 
     #[test]

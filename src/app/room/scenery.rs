@@ -29,7 +29,7 @@ impl Scenery<'_> {
         self.floor(stage);
         let mut covered = Vec::new();
         for (name, place) in &world.rules().places {
-            self.place(name, place, stage);
+            self.place(name, place, stage, world);
             covered.push((
                 name.clone(),
                 footprint(place).union(Rect::from_center_size(place.at.into(), Vec2::splat(0.5))),
@@ -68,9 +68,12 @@ impl Scenery<'_> {
         self.art.paint(self.painter, &stage.backdrop, self.pose(Pos2::ZERO, 1.0));
     }
 
-    fn place(&self, name: &Name, place: &Place, stage: &Stage) {
+    /// The fact `looks.PLACE!STATE` picks the drawing `KIND:STATE`.
+    fn place(&self, name: &Name, place: &Place, stage: &Stage, world: &World) {
         let rect = self.to_screen.transform_rect(footprint(place));
-        let Some(drawing) = self.art.drawing(kind_of(name)) else {
+        let mut looks = world.facts().children(&["looks", name]).map(|state| format!("{}:{state}", kind_of(name)));
+        let look = looks.find(|look| self.art.drawing(look).is_some()).unwrap_or_else(|| kind_of(name).into());
+        let Some(drawing) = self.art.drawing(&look) else {
             let radius = 0.1 * self.unit();
             self.painter.rect_filled(rect.translate(vec2(0.0, radius)), radius, INK.gamma_multiply(0.35));
             self.painter.rect(rect, radius, WOOD * self.lighting, (1.5, INK.gamma_multiply(0.5)), StrokeKind::Inside);
@@ -81,13 +84,13 @@ impl Scenery<'_> {
         let mut pose = self.pose(place.at.into(), 1.0);
         pose.scale = drawing.size.map_or(pose.scale, |size| rect.size() / Vec2::from(size));
         if !drawing.opens {
-            return self.art.paint(self.painter, kind_of(name), pose);
+            return self.art.paint(self.painter, &look, pose);
         }
         let near = |figure: &Figure| figure.heading.is_some() && footprint(place).distance_to_pos(figure.at) < 1.2;
         let id = eframe::egui::Id::unique(("opening", name));
         pose.at.x -=
             0.9 * rect.width() * self.painter.ctx().animate_bool_with_time(id, stage.figures.values().any(near), 0.15);
-        self.art.paint(&self.painter.with_clip_rect(rect.expand(2.0)), kind_of(name), pose);
+        self.art.paint(&self.painter.with_clip_rect(rect.expand(2.0)), &look, pose);
     }
 
     fn prop(&self, name: &Name, prop: &Prop) {

@@ -29,6 +29,7 @@ struct StudyScreen {
 impl StudyScreen {
     fn new(study: Study, can_leave: bool, equipment: &mut Equipment) -> Self {
         equipment.sound.prepare_for_study(study.compiled().clone(), study.recogniser().map(|it| it.engine));
+        equipment.dress(study.compiled().header());
         Self { desk: Desk::new(&study, can_leave), study, visit: None, results: None }
     }
 
