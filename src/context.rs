@@ -12,6 +12,10 @@ pub mod priority {
     pub const TASK: u8 = 245;
     /// What came next in logs that have no events.
     pub const HABIT: u8 = 240;
+    /// What one of the NPC's concerns will not let wait.
+    pub const URGENT: u8 = 235;
+    /// The next step of a long answer, or of any other plan of hers.
+    pub const PLAN: u8 = 230;
     /// The next move of the latest event.
     pub const SEQUENCE: u8 = 220;
     /// The most urgent unfinished business.

@@ -16,7 +16,7 @@ pub use outline::{EventOutline, PlanOutline};
 
 use crate::context::{Context, Judged, Observation, Proposal, Verdict, priority};
 use crate::corpus::{BOUNDARY, EventLogIndex, HISTORY_DEPTH, TokenId};
-use crate::moves::{Action, Move, Name};
+use crate::moves::{Action, Move, Name, Part};
 use crate::scenario::Header;
 use crate::world::World;
 use recognizer::Recognizer;
@@ -77,6 +77,16 @@ impl Episodes {
             log: self.index.log_at(position - 1)?.clone(),
             next: tokens.map(|(token, _)| token.to_string()).collect(),
         })
+    }
+
+    /// The part of the player's line that the NPC's next line will answer.
+    pub fn asked(&self) -> Option<&Part> {
+        self.thread.owed.front()
+    }
+
+    /// Whether the NPC has asked something, and the player has neither moved nor let time pass.
+    pub fn awaits_answer(&self) -> bool {
+        self.thread.awaiting
     }
 
     /// Whether most logs that went like this game end here.

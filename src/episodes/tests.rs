@@ -3,7 +3,6 @@
 use super::view::Motive;
 use super::*;
 use crate::compile::Compiled;
-use crate::moves::Part;
 use crate::scenario::Sources;
 use crate::session::{Session, Settings};
 use crate::stage::Stage;

@@ -122,8 +122,12 @@ impl Thread {
                 self.owed.iter().take_while(|part| Some(&part.name) == self.owed.front().map(|first| &first.name));
             let names_nothing = played.parts().iter().all(|part| part.slots().is_empty());
             let is_general = |part: &Part| !rules.is_conditional(&played.actor, &part.name);
+            let is_list = played.parts().windows(2).all(|pair| pair[0].name == pair[1].name);
             let answered = if names_nothing && played.parts().iter().all(is_general) {
                 alike.count()
+            } else if is_list {
+                // However long, a list answers nothing beyond the parts that asked for it.
+                alike.count().min(played.parts().len())
             } else {
                 played.parts().len()
             };

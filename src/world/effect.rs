@@ -28,6 +28,19 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    /// Whether it changes only facts that begin with `root`.
+    pub fn stays_under(&self, root: &Name) -> bool {
+        match self {
+            Self::Assert(path) | Self::Retract(path) => {
+                matches!(path.first(), Some((Term::Constant(first), _)) if first == root)
+            }
+            Self::New { .. } => false,
+            Self::For { effects, .. } => effects.iter().all(|effect| effect.stays_under(root)),
+        }
+    }
+}
+
 /// Applies effects in order. One that names an unbound variable does nothing.
 pub fn apply_all(effects: &[Effect], facts: &mut Facts, bindings: &mut Bindings) {
     let mut work_left = MAX_WORK;

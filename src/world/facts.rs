@@ -85,6 +85,12 @@ impl Facts {
         });
     }
 
+    /// Makes all that begins with `root` just as it is in `other`.
+    pub fn copy_branch(&mut self, root: &Name, other: &Self) {
+        self.remove(&[root]);
+        self.branches.extend(other.branch(root).map(|branch| (root.clone(), branch.clone())));
+    }
+
     /// Every fact, written out in full.
     pub fn paths(&self) -> Vec<String> {
         self.paths_not_in(&Self::default())

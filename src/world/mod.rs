@@ -1,6 +1,7 @@
 //! What is where? The facts of one game, and the scenario's rules for changing them.
 
 mod condition;
+mod construals;
 mod effect;
 mod facts;
 mod lines;
@@ -8,17 +9,20 @@ mod reader;
 mod rules;
 mod sheet;
 mod syntax;
+mod template;
 mod verbs;
 mod written;
 
 pub use condition::{Bindings, Condition, number_name};
+pub use construals::Event;
 pub use effect::{Effect, apply_all};
 pub use facts::Facts;
 pub use lines::atom;
-pub use reader::RuleReader;
+pub use reader::{Citation, RuleReader};
 pub use rules::{Business, Kind, Place, Rules};
 pub use sheet::{Sheet, SheetRow};
 pub use syntax::{SyntaxError, Vocabulary};
+pub use template::Guarded;
 pub use verbs::Refusal;
 
 use crate::moves::{Move, Name, Part};
@@ -29,6 +33,8 @@ use std::sync::Arc;
 pub struct World {
     rules: Arc<Rules>,
     facts: Facts,
+    /// The facts as the NPC takes them to be, if she has any beliefs of her own.
+    believed: Option<Facts>,
     /// Somebody asked to hear a line again, so the next one changes nothing.
     echo_due: bool,
 }
@@ -38,6 +44,8 @@ pub struct World {
 pub struct Outcome {
     /// The parts of a line that call for an answer, as the situation makes them mean.
     pub meant: Vec<Part>,
+    /// All that the move was, as construed just before it. An echo and a refused action are no events.
+    pub events: Vec<Event>,
     /// The line only repeats an earlier one, on request.
     pub is_echo: bool,
     /// Why its action changed nothing.
@@ -47,7 +55,7 @@ pub struct Outcome {
 impl World {
     /// The world as a game begins.
     pub fn new(rules: Arc<Rules>) -> Self {
-        Self { facts: rules.initial.clone(), rules, echo_due: false }
+        Self { facts: rules.initial.clone(), believed: None, rules, echo_due: false }
     }
 
     /// The scenario's rules.
@@ -60,32 +68,56 @@ impl World {
         &self.facts
     }
 
+    /// All that the NPC takes to be true. Her lines are judged by it, and moves are construed by it.
+    pub fn believed(&self) -> &Facts {
+        self.believed.as_ref().unwrap_or(&self.facts)
+    }
+
+    /// Gives the NPC a view of her own, until the facts next change.
+    pub fn believe(&mut self, view: Facts) {
+        self.believed = Some(view);
+    }
+
+    fn seen_by(&self, actor: &str) -> &Facts {
+        if actor == self.rules.npc { self.believed() } else { &self.facts }
+    }
+
     /// Lets a move take effect. An impossible action is reported, and changes nothing.
     pub fn play(&mut self, played: &Move) -> Outcome {
+        let mut events = self.events(played);
         if !self.rules.is_physical() {
-            return Outcome { meant: played.parts().to_vec(), ..Outcome::default() };
+            return Outcome { meant: played.parts().to_vec(), events, ..Outcome::default() };
         }
         let mut outcome = self.say(played);
         if let Some(action) = &played.action {
             outcome.refusal = self.act(&played.actor, action).err();
         }
+        events.truncate(if outcome.is_echo { 0 } else { events.len() - usize::from(outcome.refusal.is_some()) });
+        self.believed = None;
         if played.actor == self.rules.player {
             self.facts.remove(&["silence"]);
         }
         apply_all(&self.rules.after, &mut self.facts, &mut Bindings::default());
-        outcome
+        Outcome { events, ..outcome }
     }
 
     /// Changes the facts for a reason other than a move's own rules.
     pub fn apply(&mut self, effects: &[Effect], bindings: &mut Bindings) {
+        self.believed = None;
         apply_all(effects, &mut self.facts, bindings);
     }
 
     /// The player lets time pass.
     pub fn wait(&mut self) {
+        self.believed = None;
         if self.rules.is_physical() {
             self.facts.insert([("silence".into(), false)]);
         }
+    }
+
+    /// Whether the next line will only repeat an earlier one, on request.
+    pub fn awaits_echo(&self) -> bool {
+        self.echo_due
     }
 
     /// Whether the scenario's condition for the end holds.

@@ -3,12 +3,26 @@
 use super::condition::Condition;
 use super::effect::Effect;
 use super::syntax::{SyntaxError, Vocabulary};
+use super::template::Guarded;
 use crate::moves::Name;
 use crate::scenario::{Faults, TomlFile, nearest};
 use toml::Spanned;
 
 /// The facts that the engine itself makes true.
 const BUILT_IN_FACTS: [&str; 6] = ["at", "is", "kind", "place", "said", "silence"];
+
+/// A place where a file names a line, an action or a construal, which can be checked only against the whole scenario.
+#[derive(Clone, Debug)]
+pub struct Citation {
+    /// The file.
+    pub file: Name,
+    /// The line in it.
+    pub line: usize,
+    /// The name, or `do VERB`.
+    pub name: Name,
+    /// The NPC has to be able to make this move, and not just to recognise it.
+    pub performed: bool,
+}
 
 /// Parses the rules of one file.
 pub struct RuleReader<'a> {
@@ -28,6 +42,26 @@ impl<'a> RuleReader<'a> {
     /// Names a condition, for later ones to use as `@name`.
     pub fn define(&mut self, name: &Name, text: &Spanned<String>) {
         self.parse(text.span().start, |vocabulary| vocabulary.define(name, text.get_ref()));
+    }
+
+    /// Takes it that facts which begin with `root` can come true, though no effect in this file makes them.
+    pub fn declare(&mut self, root: &Name) {
+        self.vocabulary.asserted.insert(root.clone());
+    }
+
+    /// `CONDITION: THING`, or the thing alone. `form` shows an author how the thing is written.
+    pub fn guarded<T, E: ToString>(
+        &mut self,
+        text: &Spanned<String>,
+        form: &str,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Option<Guarded<T>> {
+        let (when, then) = match text.get_ref().rsplit_once(':') {
+            Some((when, then)) => (Some(self.condition(&Spanned::new(text.span(), when.to_owned()))), then),
+            None => (None, text.get_ref().as_str()),
+        };
+        let report = |error| self.error(text.span().start, error, format!("write `CONDITION: {form}`"));
+        Some(Guarded { when, then: parse(then.trim()).map_err(report).ok()? })
     }
 
     /// A condition; one that never holds, if it has a fault.
@@ -51,6 +85,11 @@ impl<'a> RuleReader<'a> {
                 nearest(name, known).map_or(format!("define that {sort}"), |meant| format!("did you mean `{meant}`?"));
             self.error(offset, format!("there is no {sort} `{name}`"), fix);
         }
+    }
+
+    /// The place of a name that is written at the byte `offset`.
+    pub fn cite(&self, name: &Name, offset: usize, performed: bool) -> Citation {
+        Citation { file: self.file.name.into(), line: self.line(offset), name: name.clone(), performed }
     }
 
     /// Reports any other fault at the byte `offset`.

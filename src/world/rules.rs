@@ -1,8 +1,9 @@
 use super::Facts;
-use super::condition::Condition;
+use super::condition::{Bindings, Condition};
 use super::effect::Effect;
 use super::syntax::Vocabulary;
-use crate::moves::{Meaning, Name, kind_of};
+use super::template::{DEED, Guarded};
+use crate::moves::{Name, Part, kind_of};
 use crate::scenario::Slots;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -22,6 +23,7 @@ pub struct Rules {
     /// What counts as unfinished, most urgent first.
     pub business: Vec<Business>,
     pub(super) player: Name,
+    pub(super) npc: Name,
     pub(super) slots: Slots,
     pub(super) initial: Facts,
     pub(super) verbs: IndexMap<Name, Verb>,
@@ -99,10 +101,18 @@ pub(super) struct Rule {
     pub when: Option<Condition>,
     pub only: Option<Condition>,
     pub then: Vec<Effect>,
-    pub means: Vec<(Option<Condition>, Meaning)>,
+    pub means: Vec<Guarded<Vec<Part>>>,
+    pub also: Vec<Guarded<Vec<Part>>>,
     pub aside: bool,
     pub verbatim: bool,
     pub repeats: bool,
+}
+
+impl Rule {
+    pub fn passes(&self, facts: &Facts, bindings: &mut Bindings, unasked: bool) -> bool {
+        let conditions = [self.when.as_ref(), self.only.as_ref().filter(|_| unasked)];
+        conditions.into_iter().flatten().all(|condition| condition.holds(facts, bindings))
+    }
 }
 
 impl Rules {
@@ -159,7 +169,7 @@ impl Rules {
 
     /// Whether a line is always read as some other.
     pub fn is_always_construed(&self, actor: &str, name: &str) -> bool {
-        self.line_rule(actor, name).is_some_and(|rule| rule.means.iter().any(|(when, _)| when.is_none()))
+        self.line_rule(actor, name).is_some_and(|rule| rule.means.iter().any(|reading| reading.when.is_none()))
     }
 
     /// The actor, meaning and line in `world.toml` of each rule about a line.
@@ -169,6 +179,19 @@ impl Rules {
             .iter()
             .flat_map(|(actor, rules)| rules.lines.iter().map(move |(name, rule)| (actor, name, rule.line)));
         all.filter(|(_, name, _)| *name != "*")
+    }
+
+    /// The name of all that some move can be construed as.
+    pub fn construed_names(&self) -> impl Iterator<Item = &Name> {
+        let rules = self.roles.values().flat_map(|rules| rules.lines.values().chain(rules.deeds.values()));
+        let readings = rules.flat_map(|rule| rule.means.iter().chain(&rule.also));
+        readings.flat_map(|reading| &reading.then).map(|part| &part.name)
+    }
+
+    /// The rule for a description: a line's name, `do VERB`, or what either is construed as.
+    pub(super) fn rule_about(&self, actor: &str, name: &str) -> Option<&Rule> {
+        let rules = self.roles.get(actor)?;
+        name.strip_prefix(DEED).map_or_else(|| rules.lines.get(name), |verb| rules.deeds.get(verb))
     }
 
     pub(super) fn line_rule(&self, actor: &str, name: &str) -> Option<&Rule> {

@@ -74,7 +74,7 @@ impl World {
     pub fn allows_deed(&self, actor: &str, action: &Action, unasked: bool) -> bool {
         let Some(verb) = self.rules.verbs.get(&action.verb) else { return true };
         let mut bindings = bindings_for(actor, verb, Some(action));
-        self.rules.deed_rules(actor, &action.verb).all(|rule| self.passes(rule, &mut bindings, unasked))
+        self.rules.deed_rules(actor, &action.verb).all(|rule| rule.passes(&self.facts, &mut bindings, unasked))
     }
 
     /// An action in plain words, from its verb's label.

@@ -4,8 +4,9 @@ use super::condition::{Bindings, Condition, number_name};
 use super::effect::apply_all;
 use super::rules::{Business, Kind, Place, RoleRules, Rule, Rules, SheetRule, Verb};
 use super::syntax::Vocabulary;
+use super::template::{DEED, Guarded};
 use super::{Facts, RuleReader, atom};
-use crate::moves::{Meaning, Name, kind_of};
+use crate::moves::{Meaning, Name, Part, kind_of};
 use crate::scenario::{Faults, Header, Sources};
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -23,6 +24,7 @@ struct Written {
     ends: Option<Text>,
     summary: Option<Spanned<Name>>,
     facts: Vec<Text>,
+    set_elsewhere: Vec<Name>,
     endings: Vec<(Text, String)>,
     actors: Map<Name>,
     places: IndexMap<Name, Place>,
@@ -77,6 +79,7 @@ struct WrittenRule {
     only: Option<Text>,
     then: Vec<Text>,
     means: Vec<Text>,
+    also: Vec<Text>,
     aside: bool,
     verbatim: bool,
     repeats: bool,
@@ -101,12 +104,14 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn rules(&mut self, written: Written) -> Rules {
+        written.set_elsewhere.iter().for_each(|root| self.text.declare(root));
         for (name, text) in &written.terms {
             self.text.define(name, text);
         }
         let mut rules = Rules {
             size: written.size,
             player: self.header.player.clone(),
+            npc: self.header.npc.clone(),
             slots: self.header.slots.clone(),
             initial: self.initial_facts(&written),
             actors: written.actors.keys().map(|actor| self.header.actor(actor.get_ref())).collect(),
@@ -211,12 +216,13 @@ impl Reader<'_> {
                 when: rule.when.map(|text| self.text.condition(&text)),
                 only: rule.only.map(|text| self.text.condition(&text)),
                 then: self.text.effects(&rule.then),
-                means: rule.means.iter().filter_map(|text| self.construal(text)).collect(),
+                means: self.construals(&rule.means),
+                also: self.construals(&rule.also),
                 aside: rule.aside,
                 verbatim: rule.verbatim,
                 repeats: rule.repeats,
             };
-            match key.get_ref().strip_prefix("do ") {
+            match key.get_ref().strip_prefix(DEED) {
                 Some(verb) => {
                     self.text.require("verb", verb, key.span().start, rules.verbs.keys().chain([&Name::new("*")]));
                     role.deeds.insert(verb.into(), rule)
@@ -227,14 +233,9 @@ impl Reader<'_> {
         role
     }
 
-    /// Reads `CONDITION: MEANING`, or a meaning alone.
-    fn construal(&mut self, text: &Text) -> Option<(Option<Condition>, Meaning)> {
-        let (when, meaning) = match text.get_ref().rsplit_once(':') {
-            Some((when, meaning)) => (Some(self.text.condition(&Spanned::new(text.span(), when.to_owned()))), meaning),
-            None => (None, text.get_ref().as_str()),
-        };
-        let report = |error| self.text.error(text.span().start, error, "write `CONDITION: name(slot=$variable)`");
-        Some((when, meaning.parse().map_err(report).ok()?))
+    fn construals(&mut self, texts: &[Text]) -> Vec<Guarded<Vec<Part>>> {
+        let parts = |text: &str| text.parse().map(|meaning: Meaning| meaning.parts().to_vec());
+        texts.iter().filter_map(|text| self.text.guarded(text, "name(slot=$variable)", parts)).collect()
     }
 
     fn role(&mut self, written: &Spanned<Name>, actors: &[Name]) -> Name {
