@@ -126,6 +126,11 @@ impl Rules {
         self.vocabulary.clone()
     }
 
+    /// The name of every verb.
+    pub fn verb_names(&self) -> impl Iterator<Item = &Name> {
+        self.verbs.keys()
+    }
+
     /// Whether there is anywhere to be. A world may have only facts and rules.
     pub fn has_room(&self) -> bool {
         !self.places.is_empty()
