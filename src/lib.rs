@@ -45,6 +45,8 @@ pub mod context;
 pub mod corpus;
 pub mod eval;
 pub mod folders;
+pub mod grammar;
+pub mod knowledge;
 
 pub mod menu;
 pub mod moves;

@@ -1,0 +1,139 @@
+//! From a line to its readings: of one clause or a few, as it stands or with one word repaired.
+
+use super::derivation::{Derivation, Task};
+use super::repair::{self, Repair};
+use super::tokens::{Token, tokens};
+use super::{Discourse, Grammar, LogicalForm, Mood, Slot};
+
+/// The most steps that reading one line may take, repairs and all. Past it, only what was already found is given.
+pub const MAX_STEPS: u32 = 12_000;
+/// The longest line that is read at all, in bytes and in words.
+pub(super) const MAX_BYTES: usize = 300;
+const MAX_WORDS: usize = 40;
+/// The most clauses in a line, and the most readings of it.
+const MAX_CLAUSES: usize = 3;
+const MAX_READINGS: usize = 3;
+
+/// One way to understand a line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// A form for each clause.
+    pub forms: Vec<LogicalForm>,
+    /// What had to be assumed of the recogniser.
+    pub repair: Option<Repair>,
+    /// Whether some of its meaning comes from earlier lines.
+    pub refers: bool,
+    cost: u32,
+}
+
+/// The reading of one line.
+pub(super) struct Parser<'a> {
+    grammar: &'a Grammar,
+    steps_left: u32,
+    /// The most tokens that any attempt has read.
+    farthest: usize,
+}
+
+impl Grammar {
+    /// The readings of a line, best first. A word is repaired only if there is none otherwise.
+    pub fn parse(&self, text: &str, discourse: &Discourse) -> Vec<Reading> {
+        self.read_line(text, discourse, true)
+    }
+
+    pub(super) fn read_line(&self, text: &str, discourse: &Discourse, may_repair: bool) -> Vec<Reading> {
+        let tokens = if text.len() <= MAX_BYTES { tokens(&self.lexicon, text) } else { Vec::new() };
+        if tokens.is_empty() || tokens.len() > MAX_WORDS {
+            return Vec::new();
+        }
+        let mut parser = Parser { grammar: self, steps_left: MAX_STEPS, farthest: 0 };
+        let mut readings = parser.clauses(&tokens, 0, discourse, MAX_CLAUSES);
+        if may_repair && readings.iter().all(|reading| reading.forms.iter().any(|form| self.has_unknown_word(form))) {
+            for (repair, tokens) in repair::attempts(self, &tokens, parser.farthest) {
+                // A word that was taken for a name may be respelt, but not skipped.
+                let is_outdone = readings.iter().any(|it| it.repair.unwrap_or(Repair::Respelt) < repair);
+                if parser.steps_left == 0 || is_outdone {
+                    break;
+                }
+                let repaired = parser.clauses(&tokens, 0, discourse, 1).into_iter();
+                let known = repaired.filter(|it| !it.forms.iter().any(|form| self.has_unknown_word(form)));
+                readings.extend(known.map(|reading| Reading { repair: Some(repair), ..reading }));
+            }
+        }
+        if text.trim_end().ends_with('?') {
+            let last = readings.iter_mut().filter_map(|reading| reading.forms.last_mut());
+            last.filter(|form| form.mood == Mood::State).for_each(|form| form.mood = Mood::Ask);
+        }
+        self.best(readings)
+    }
+
+    /// Those of the least cost, each gist once.
+    fn best(&self, mut readings: Vec<Reading>) -> Vec<Reading> {
+        readings.sort_by_key(|reading| reading.cost);
+        let (least, mut seen) = (readings.first().map(|reading| reading.cost), Vec::new());
+        readings.retain(|reading| {
+            let gists: Vec<_> = reading.forms.iter().map(|form| self.gist(form)).collect();
+            let is_wanted = Some(reading.cost) == least && seen.len() < MAX_READINGS && !seen.contains(&gists);
+            seen.extend(is_wanted.then_some(gists));
+            is_wanted
+        });
+        readings
+    }
+
+    /// Whether a form names something by a word that the scenario does not have.
+    pub fn has_unknown_word(&self, form: &LogicalForm) -> bool {
+        form.slots().iter().any(|(slot, value)| self.lexicon.is_unknown(*slot, value))
+    }
+}
+
+impl Parser<'_> {
+    /// The readings of the tokens from `start` on as one clause, or failing that as up to `most`.
+    fn clauses(&mut self, tokens: &[Token], start: usize, discourse: &Discourse, most: usize) -> Vec<Reading> {
+        let rest = tokens.get(start..).unwrap_or_default();
+        let mut derivation = Derivation::new(self.grammar, discourse, rest, Task::Parse, self.steps_left);
+        derivation.run();
+        (self.steps_left, self.farthest) = (derivation.steps_left, self.farthest.max(start + derivation.farthest));
+        let resolved = derivation.found.into_iter().filter_map(|found| {
+            let refers = found.end.refers || found.form.mood == Mood::Again;
+            let forms = vec![self.resolve(found.form, discourse)?];
+            Some((found.end.at, Reading { forms, repair: None, refers, cost: found.end.cost }))
+        });
+        let (whole, mut begun): (Vec<_>, Vec<_>) = resolved.partition(|(length, _)| *length == rest.len());
+        if !whole.is_empty() || most == 1 {
+            return whole.into_iter().map(|(_, reading)| reading).collect();
+        }
+        begun.sort_by_key(|(length, reading)| (std::cmp::Reverse(*length), reading.cost));
+        begun.dedup_by_key(|(length, _)| *length);
+        for (length, first) in begun {
+            let after = first.forms.iter().fold(discourse.clone(), |before, form| self.grammar.after(form, &before));
+            let later = self.clauses(tokens, start + length, &after, most - 1).into_iter().map(|later| Reading {
+                forms: [first.forms.as_slice(), &later.forms].concat(),
+                refers: first.refers || later.refers && after.mentions == discourse.mentions,
+                cost: first.cost + later.cost,
+                repair: None,
+            });
+            if let joined @ [_, ..] = later.collect::<Vec<_>>().as_slice() {
+                return joined.to_vec();
+            }
+        }
+        Vec::new()
+    }
+
+    /// Makes "what about the lamp?" the last question, with the lamp in the first role that can take it.
+    fn resolve(&self, form: LogicalForm, discourse: &Discourse) -> Option<LogicalForm> {
+        if form.mood != Mood::Again {
+            return Some(form);
+        }
+        let (question, lexicon) = (discourse.question.as_ref()?, &self.grammar.lexicon);
+        let named = [Slot::Subject, Slot::Object, Slot::With, Slot::Without, Slot::Than].into_iter().filter(|role| {
+            question
+                .get(*role)
+                .is_some_and(|value| lexicon.id_in(*role, value).is_some() && *value != discourse.speaker)
+        });
+        let mut asked: Vec<_> = named.map(|role| question.with(role, form.all(Slot::Subject).cloned())).collect();
+        if form.quantifier(Slot::Subject).is_some() {
+            let narrowed = [Slot::Subject, Slot::Object].iter().any(|role| question.quantifier(*role).is_some());
+            asked = Vec::from_iter(narrowed.then(|| question.with(Slot::Kind, form.all(Slot::Kind).cloned())));
+        }
+        asked.into_iter().find(|asked| lexicon.is_sensible(asked) && asked != question)
+    }
+}
