@@ -3,8 +3,10 @@
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Situation, Verdict, priority};
 use crate::corpus::{DialogueLibrary, EventLogIndex};
 use crate::episodes::Episodes;
-use crate::moves::{Action, Move, Name};
-use crate::scenario::Header;
+use crate::mind::{Character, Mind};
+use crate::moves::{Action, Meaning, Move, Name, Part};
+use crate::rituals::{RitualGrammar, Rituals};
+use crate::scenario::{Faults, Header, Sources};
 use crate::world::{Outcome, Rules, World};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -20,6 +22,27 @@ pub struct Material {
     pub library: Arc<DialogueLibrary>,
     /// The logs.
     pub index: Arc<EventLogIndex>,
+    /// The rest of what the author wrote.
+    pub script: Script,
+}
+
+/// What an author writes by hand beside the world. It is small, so it is read at each start and never cached.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// `mind.toml`.
+    pub character: Option<Arc<Character>>,
+    /// `rituals.toml`.
+    pub rituals: Option<Arc<RitualGrammar>>,
+}
+
+impl Script {
+    /// Reads those of the files that a scenario has, and adds their faults to `faults`.
+    pub fn read(sources: &Sources, header: &Header, rules: &Rules, faults: &mut Faults) -> Self {
+        Self {
+            character: Character::read(sources, rules, faults).map(Arc::new),
+            rituals: RitualGrammar::read(sources, header, rules, faults).map(Arc::new),
+        }
+    }
 }
 
 /// One game as it stands.
@@ -30,20 +53,23 @@ pub struct Stage {
     history: Vec<Move>,
     episodes: Episodes,
     authored: Authored,
+    mind: Option<Mind>,
 }
 
 /// The contexts that an author writes by hand, in the order in which they observe a move.
 #[derive(Clone, Debug)]
-struct Authored {}
+struct Authored {
+    rituals: Option<Rituals>,
+}
 
 impl Authored {
     fn each(&self) -> impl Iterator<Item = &dyn Context> {
-        let all: [Option<&dyn Context>; _] = [];
+        let all: [Option<&dyn Context>; _] = [self.rituals.as_ref().map(|it| it as _)];
         all.into_iter().flatten()
     }
 
     fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Context> {
-        let all: [Option<&mut dyn Context>; _] = [];
+        let all: [Option<&mut dyn Context>; _] = [self.rituals.as_mut().map(|it| it as _)];
         all.into_iter().flatten()
     }
 }
@@ -51,12 +77,17 @@ impl Authored {
 impl Stage {
     /// A game with no moves yet.
     pub fn new(material: &Material, seed: u64) -> Self {
+        let Material { header, script, .. } = material;
+        let world = World::new(Arc::clone(&material.rules));
         Self {
             library: Arc::clone(&material.library),
-            world: World::new(Arc::clone(&material.rules)),
             history: Vec::new(),
             episodes: Episodes::new(Arc::clone(&material.index), Arc::clone(&material.header), seed),
-            authored: Authored {},
+            authored: Authored {
+                rituals: script.rituals.clone().map(|grammar| Rituals::new(grammar, header.npc.clone(), &world)),
+            },
+            mind: script.character.clone().map(|character| Mind::new(character, Arc::clone(header), seed)),
+            world,
         }
     }
 
@@ -70,6 +101,11 @@ impl Stage {
         &self.episodes
     }
 
+    /// The NPC's concerns and beliefs, if the scenario gives her any.
+    pub fn mind(&self) -> Option<&Mind> {
+        self.mind.as_ref()
+    }
+
     /// Lets a move happen, whatever it is.
     pub fn play(&mut self, played: Move) {
         let labelled = match played.meaning.is_none().then(|| self.library.meaning_of(&played)).flatten() {
@@ -77,13 +113,23 @@ impl Stage {
             None => Cow::Borrowed(&played),
         };
         let is_claimed = self.authored.each().any(|context| context.claims(&labelled));
+        self.mind.iter_mut().for_each(|mind| mind.anticipate(&labelled, &self.world, &self.episodes));
         let outcome = self.world.play(&labelled);
         let observation = Observation { played: &labelled, outcome: &outcome, position: self.history.len() };
         self.authored.each_mut().for_each(|context| context.observe(observation, &mut self.world));
         let settled = is_claimed.then(|| Outcome { meant: Vec::new(), ..outcome.clone() });
-        self.episodes
-            .observe(Observation { outcome: settled.as_ref().unwrap_or(&outcome), ..observation }, &mut self.world);
+        let familiar = self.in_familiar_terms(&labelled, &outcome);
+        let (known, owed) = (familiar.as_ref().unwrap_or(&labelled), settled.as_ref().unwrap_or(&outcome));
+        self.episodes.observe(Observation { played: known, outcome: owed, ..observation }, &mut self.world);
+        self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
         self.history.push(played);
+    }
+
+    /// A line that the corpus lacks, as what it is read to mean, so that it finds its place among the corpus's events.
+    fn in_familiar_terms(&self, played: &Move, outcome: &Outcome) -> Option<Move> {
+        let is_foreign = |part: &Part| self.library.set(&played.actor, &part.name).is_none();
+        let meaning = played.parts().iter().any(is_foreign).then(|| Meaning::new(outcome.meant.clone()))??;
+        Some(Move { meaning: Some(meaning), ..played.clone() })
     }
 
     /// The player lets time pass.
@@ -91,12 +137,14 @@ impl Stage {
         self.world.wait();
         self.authored.each_mut().for_each(|context| context.wait(&mut self.world));
         self.episodes.wait(&mut self.world);
+        self.mind.iter_mut().for_each(|mind| mind.wait(&mut self.world, &self.episodes));
     }
 
     /// An action of the NPC's could not be carried out.
     pub fn fail(&mut self, action: &Action) {
         self.authored.each_mut().for_each(|context| context.fail(action, &mut self.world));
         self.episodes.fail(action, &mut self.world);
+        self.mind.iter_mut().for_each(|mind| mind.fail(&mut self.world, &self.episodes));
     }
 
     /// What `role` might do next, down to the highest priority that has a move that fits.
@@ -107,6 +155,7 @@ impl Stage {
     /// Every context's proposals. The critics judge them all, whoever made them.
     fn gather(&self, role: &str, exhaustive: bool) -> Vec<Judged> {
         let mut judged = self.episodes.deliberate(role, &self.world, exhaustive);
+        judged.extend(self.mind.iter().flat_map(|mind| mind.deliberate(role, &self.world, &self.episodes)));
         if self.authored.each().any(Context::holds_the_floor) {
             judged.retain(|it| it.proposal.priority > priority::TASK);
         }
@@ -115,6 +164,15 @@ impl Stage {
             verdict: self.episodes.veto(&proposal, &self.world).unwrap_or(verdict),
             proposal,
         }));
+        if let Some(rituals) = &self.authored.rituals {
+            let fits = |judged: &[Judged]| judged.iter().any(|it| it.verdict == Verdict::Fits);
+            let had_a_move = fits(&judged);
+            judged.iter_mut().for_each(|judged| rituals.govern(judged, self.episodes.asked(), &self.world));
+            // The goals stop at the first move that their own critics pass, and a ritual may have vetoed that.
+            if !exhaustive && had_a_move && !fits(&judged) {
+                return self.gather(role, true);
+            }
+        }
         judged
     }
 }

@@ -47,8 +47,9 @@ struct ActionEntry {
 /// Reads a scenario, replays its logs in its world, and reports every fault.
 pub fn check(sources: &Sources) -> CheckReport {
     let mut faults = Faults::default();
-    let size = super::read(sources, &mut faults).filter(|_| !faults.has_errors()).map(|(scenario, rules)| {
-        let material = super::index(&scenario, rules, &mut faults);
+    let size = super::read_all(sources, &mut faults).map(|(scenario, rules, script)| {
+        let material = Material { script, ..super::index(&scenario, rules, &mut faults) };
+        super::citations::warn_of_unknown_names(&material, &mut faults);
         warn_of_idle_rules(&material, &mut faults);
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
         warn_of_stray_actors(&scenario, &mut faults);
@@ -59,7 +60,9 @@ pub fn check(sources: &Sources) -> CheckReport {
 }
 
 fn warn_of_idle_rules(Material { rules, library, .. }: &Material, faults: &mut Faults) {
-    let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| library.set(actor, name).is_none()).collect();
+    let construed: FxHashSet<_> = rules.construed_names().collect();
+    let is_idle = |actor, name| library.set(actor, name).is_none() && !construed.iter().any(|it| *it == name);
+    let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| is_idle(actor, name)).collect();
     idle.sort_by_key(|(.., line)| *line);
     for (actor, name, line) in idle {
         let meant = nearest(name, library.sets(actor).map(|set| set.name.as_str()));
@@ -71,14 +74,15 @@ fn warn_of_idle_rules(Material { rules, library, .. }: &Material, faults: &mut F
 /// A wording in `phrases.csv` gives the player something to say, but only a log shows the NPC how to answer.
 fn warn_of_unanswered_lines(
     scenario: &Scenario,
-    Material { header, index, rules, .. }: &Material,
+    Material { header, index, rules, script, .. }: &Material,
     faults: &mut Faults,
 ) {
     let mut seen = FxHashSet::default();
     for phrase in scenario.phrases.iter().filter(|phrase| phrase.actor == header.player && !scenario.logs.is_empty()) {
         for name in phrase.meaning.parts().iter().map(|part| &part.name).filter(|name| seen.insert(*name)) {
             let in_logs = index.lexicon.entry(&Token::line(&phrase.actor, name)).is_some_and(|entry| entry.count > 0);
-            if !in_logs && !rules.is_always_construed(&phrase.actor, name) {
+            let is_cared_for = script.character.as_ref().is_some_and(|character| character.answers(name));
+            if !in_logs && !is_cared_for && !rules.is_always_construed(&phrase.actor, name) {
                 let problem = format!("no log has `{name}`, so {} has no answer to it", header.npc);
                 faults.warning("phrases.csv", phrase.line, problem, "use it in a log, followed by the answer");
             }

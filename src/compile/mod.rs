@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod citations;
 mod encoder;
 
 pub use check::{CheckReport, check};
@@ -13,7 +14,7 @@ use crate::moves::Name;
 use crate::scenario::{Faults, Header, Log, Scenario, SourceError, Sources};
 use crate::search::IndexError;
 use crate::speech::Sentence;
-use crate::stage::{Material, Stage};
+use crate::stage::{Material, Script, Stage};
 use crate::world::Rules;
 use rayon::prelude::*;
 use std::path::Path;
@@ -57,8 +58,9 @@ impl Compiled {
             cache::read::<(Header, EventLogIndex, Understanding)>(&cache::folder(), &cache_name(&hash))?;
         understanding.restore_encoder(encoder::load);
         let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
+        let script = Script::read(sources, &header, &rules, &mut Faults::default());
         let library = Arc::clone(understanding.library());
-        let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index) };
+        let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index), script };
         Some(Arc::new(Self { material, understanding, hash }))
     }
 
@@ -81,18 +83,22 @@ impl Compiled {
     /// Compiles a scenario without touching the cache.
     pub fn new(sources: &Sources) -> Result<Arc<Self>, CompileError> {
         let mut faults = Faults::default();
-        match read(sources, &mut faults).filter(|_| !faults.has_errors()) {
-            Some((scenario, rules)) => Ok(Self::from_parts(&scenario, rules, sources.hash())?),
+        match read_all(sources, &mut faults) {
+            Some((scenario, rules, script)) => Ok(Self::train(&scenario, rules, script, sources.hash())?),
             None => Err(faults.into()),
         }
     }
 
-    /// Compiles a scenario that is already read, such as one with some logs held out.
+    /// Compiles a scenario that is already read, such as one with some logs held out, without its [`Script`].
     pub fn from_parts(scenario: &Scenario, rules: Arc<Rules>, hash: String) -> Result<Arc<Self>, IndexError> {
+        Self::train(scenario, rules, Script::default(), hash)
+    }
+
+    fn train(scenario: &Scenario, rules: Arc<Rules>, script: Script, hash: String) -> Result<Arc<Self>, IndexError> {
         let material = index(scenario, rules, &mut Faults::default());
         let signs: Vec<_> = scenario.logs.par_iter().map(|log| signs_before_each_row(log, &material)).collect();
         let understanding = Understanding::train_with(Arc::clone(&material.library), scenario, &signs, encoder::load)?;
-        Ok(Arc::new(Self { material, understanding, hash }))
+        Ok(Arc::new(Self { material: Material { script, ..material }, understanding, hash }))
     }
 
     /// The name, roles and slots.
@@ -143,6 +149,13 @@ pub fn read(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rul
     Some((scenario, Arc::new(rules)))
 }
 
+/// Reads every file, and gives nothing if any has errors.
+fn read_all(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rules>, Script)> {
+    let (scenario, rules) = read(sources, faults)?;
+    let script = Script::read(sources, &scenario.header, &rules, faults);
+    (!faults.has_errors()).then_some((scenario, rules, script))
+}
+
 /// Builds the dialogue library, replays the logs in the world, and indexes them.
 fn index(scenario: &Scenario, rules: Arc<Rules>, faults: &mut Faults) -> Material {
     let library = Arc::new(DialogueLibrary::new(scenario));
@@ -157,7 +170,7 @@ fn index(scenario: &Scenario, rules: Arc<Rules>, faults: &mut Faults) -> Materia
     let (logs, found): (Vec<_>, Vec<_>) = scenario.logs.par_iter().enumerate().map(replay_log).unzip();
     found.into_iter().for_each(|found| faults.append(found));
     let index = Arc::new(EventLogIndex::new(&scenario.header, &logs, &scenario.phrases, &library, &rules));
-    Material { header: Arc::new(scenario.header.clone()), rules, library, index }
+    Material { header: Arc::new(scenario.header.clone()), rules, library, index, script: Script::default() }
 }
 
 /// What was going on when the player moved, for the ranker to learn from.

@@ -89,6 +89,16 @@ impl Episodes {
         self.thread.awaiting
     }
 
+    /// Whether the player has let time pass, and nobody has spoken since.
+    pub fn is_silent(&self) -> bool {
+        self.thread.silence && !self.thread.others_spoke
+    }
+
+    /// What the critics have against a move that nobody asked for, but for which the scenario gives a cue.
+    pub fn veto_cued(&self, candidate: &Move, world: &World) -> Option<Verdict> {
+        critics::veto(&self.view(world, &candidate.actor), &candidate.wordless(), &Motive::Habit)
+    }
+
     /// Whether most logs that went like this game end here.
     pub fn logs_end_here(&self, world: &World) -> bool {
         goals::logs_end_here(&self.view(world, &self.roles.npc))

@@ -1,5 +1,6 @@
 use super::Session;
 use crate::episodes::{EventOutline, PlanOutline};
+use crate::mind::Mind;
 use crate::npc::Decision;
 
 /// What the engine makes of a game.
@@ -11,12 +12,15 @@ pub struct Inspection<'a> {
     pub plan: Option<PlanOutline>,
     /// How she chose her last move.
     pub decision: &'a Decision,
+    /// What she believes or remembers beyond the world's own facts.
+    pub beliefs: Vec<String>,
 }
 
 impl Session {
-    /// The event hierarchy, the plan and the NPC's last decision.
+    /// The event hierarchy, the plan, and the NPC's last decision and beliefs.
     pub fn inspect(&self) -> Inspection<'_> {
         let episodes = self.stage.episodes();
-        Inspection { events: episodes.events(), plan: episodes.plan(), decision: &self.decision }
+        let beliefs = self.stage.mind().map(Mind::beliefs).unwrap_or_default();
+        Inspection { events: episodes.events(), plan: episodes.plan(), decision: &self.decision, beliefs }
     }
 }

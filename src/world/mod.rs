@@ -73,9 +73,9 @@ impl World {
         self.believed.as_ref().unwrap_or(&self.facts)
     }
 
-    /// Gives the NPC a view of her own, until the facts next change.
-    pub fn believe(&mut self, view: Facts) {
-        self.believed = Some(view);
+    /// Gives the NPC a view of her own, until the facts next change; with `None` she sees them as they are.
+    pub fn believe(&mut self, view: Option<Facts>) {
+        self.believed = view;
     }
 
     fn seen_by(&self, actor: &str) -> &Facts {

@@ -9,7 +9,7 @@ use crate::scenario::{Faults, TomlFile, nearest};
 use toml::Spanned;
 
 /// The facts that the engine itself makes true.
-const BUILT_IN_FACTS: [&str; 6] = ["at", "is", "kind", "place", "said", "silence"];
+const BUILT_IN_FACTS: [&str; 7] = ["at", "is", "kind", "more_to_say", "place", "said", "silence"];
 
 /// A place where a file names a line, an action or a construal, which can be checked only against the whole scenario.
 #[derive(Clone, Debug)]
@@ -46,7 +46,12 @@ impl<'a> RuleReader<'a> {
 
     /// Takes it that facts which begin with `root` can come true, though no effect in this file makes them.
     pub fn declare(&mut self, root: &Name) {
-        self.vocabulary.asserted.insert(root.clone());
+        self.vocabulary.declared.insert(root.clone());
+    }
+
+    /// Whether the engine, or an effect read so far, makes facts that begin with `root`.
+    pub fn is_made(&self, root: &str) -> bool {
+        self.vocabulary.asserted.contains(root) || BUILT_IN_FACTS.contains(&root)
     }
 
     /// `CONDITION: THING`, or the thing alone. `form` shows an author how the thing is written.
@@ -104,7 +109,8 @@ impl<'a> RuleReader<'a> {
 
     /// Warns of each fact that a condition asks for and no effect makes true, and gives back all that was defined.
     pub fn finish(self) -> Vocabulary {
-        let made: Vec<_> = self.vocabulary.asserted.iter().map(Name::as_str).chain(BUILT_IN_FACTS).collect();
+        let Vocabulary { asserted, declared, .. } = &self.vocabulary;
+        let made: Vec<_> = asserted.iter().chain(declared).map(Name::as_str).chain(BUILT_IN_FACTS).collect();
         for (root, offset) in self.asked.iter().filter(|(root, _)| !made.contains(&root.as_str())) {
             let meant = nearest(root, made.iter().copied());
             let fix =

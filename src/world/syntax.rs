@@ -31,6 +31,8 @@ pub struct Vocabulary {
     pub(super) terms: FxHashMap<Name, (Arc<Condition>, usize)>,
     /// The first names of the paths that effects can make true.
     pub(super) asserted: FxHashSet<Name>,
+    /// The same for paths that something other than these effects makes true.
+    pub(super) declared: FxHashSet<Name>,
     /// The first names of the paths that conditions ask for.
     pub(super) asked: Vec<Name>,
 }

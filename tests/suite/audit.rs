@@ -27,8 +27,8 @@ const DRINKS: [(&str, u32); 9] = [
     ("juice", 4),
 ];
 /// Lines that order something without naming it.
-const INDIRECT_ORDERS: [&str; 8] =
-    ["yes", "okay", "order", "order_that", "order_same", "order_special", "surprise_me", "swap"];
+const INDIRECT_ORDERS: [&str; 9] =
+    ["yes", "okay", "go_on", "order", "order_that", "order_same", "order_special", "surprise_me", "swap"];
 
 fn price_in(table: &[(&str, u32)], kind: &str) -> Option<u32> {
     table.iter().find(|(name, _)| *name == kind).map(|(_, price)| *price)
@@ -141,6 +141,12 @@ impl Books {
                 self.dishes.extend((0..count).map(|_| Dish { kind: item.clone(), ..Dish::default() }));
             }
             "too_many" => drop(self.asked.drain(..self.asked.len().min(1))),
+            "run_out" => drop(
+                self.asked
+                    .iter()
+                    .position(|asked| slot(asked, "item") == slot(part, "item"))
+                    .map(|at| self.asked.remove(at)),
+            ),
             "confirm_cancel" => drop(self.strike(&item, cancellable)?),
             "confirm_cancel_all" => self.dishes.retain(|dish| !cancellable(dish)),
             "confirm_swap" => {

@@ -11,6 +11,7 @@ mod dinners;
 mod durability;
 mod eval;
 mod listener;
+mod mind;
 mod models;
 mod protocol;
 mod ranking;

@@ -2,7 +2,7 @@
 
 use crate::app::theme::{Palette, bold};
 use crate::app::words;
-use crate::context::Verdict;
+use crate::context::{Judged, Verdict};
 use crate::episodes::EventOutline;
 use crate::menu::Menu;
 use crate::moves::Move;
@@ -32,8 +32,9 @@ pub fn show(ui: &mut Ui, session: &Session) {
             }
             None => drop(ui.weak("No log is being followed.")),
         });
-        let title = format!("{}: last decision", words::title(&session.compiled().header().npc));
-        section(ui, &title, |ui| decision(ui, inspection.decision));
+        let npc = words::title(&session.compiled().header().npc);
+        section(ui, &format!("{npc}: last decision"), |ui| decision(ui, inspection.decision));
+        section(ui, &format!("{npc}: beliefs"), |ui| beliefs(ui, &inspection.beliefs));
         section(ui, "Events, latest first", |ui| events(ui, &inspection.events, session.history(), true));
     });
 }
@@ -70,6 +71,7 @@ fn vetoes(ui: &mut Ui, menu: &Menu) {
 fn decision(ui: &mut Ui, decision: &Decision) {
     let Some(chosen) = &decision.chosen else { return drop(ui.weak("None yet.")) };
     entry(ui, gist(&chosen.candidate), format!("{}, priority {}", chosen.goal, chosen.priority));
+    CollapsingHeader::new("Sums, best first").default_open(true).show(ui, |ui| sums(ui, decision));
     CollapsingHeader::new(format!("{} considered", decision.considered.len())).id_salt("considered").show(ui, |ui| {
         for judged in decision.considered.iter().take(MOST_LISTED) {
             let verdict = match &judged.verdict {
@@ -80,6 +82,22 @@ fn decision(ui: &mut Ui, decision: &Decision) {
             entry(ui, gist(&judged.proposal.candidate), format!("{}; {verdict}", judged.proposal.goal));
         }
     });
+}
+
+fn sums(ui: &mut Ui, decision: &Decision) {
+    for sum in decision.sums.iter().take(MOST_LISTED) {
+        let Some(Judged { proposal, .. }) = decision.considered.get(sum.position) else { continue };
+        let terms = sum.terms.iter().map(|term| format!("\n{:+.1} {}: {}", term.score, term.concern, term.construal));
+        let what = format!("{} = {:.1}", gist(&proposal.candidate), sum.total());
+        entry(ui, what, format!("priority {}\n{:+.1} habit{}", proposal.priority, sum.habit, String::from_iter(terms)));
+    }
+}
+
+fn beliefs(ui: &mut Ui, beliefs: &[String]) {
+    if beliefs.is_empty() {
+        ui.weak("Only what is true.");
+    }
+    beliefs.iter().for_each(|belief| drop(ui.weak(belief)));
 }
 
 /// Only the latest event at each level is open at first.
