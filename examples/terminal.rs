@@ -17,7 +17,7 @@ fn main() -> Outcome {
             println!("{}: {}", reply.actor, words.unwrap_or_default());
         }
         if game.is_over() {
-            println!("{}", game.world().ending().unwrap_or("The end."));
+            println!("{}", game.ending().as_deref().unwrap_or("The end."));
             return Ok(());
         }
         let Some(line) = lines.next().transpose()? else { return Ok(()) };

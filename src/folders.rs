@@ -3,7 +3,7 @@
 //! `TABLESIDE_HOME` moves all four under one folder, and `TABLESIDE_MODELS` moves just the models.
 //! Asking where a folder is does not create it.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
@@ -29,6 +29,15 @@ pub fn models() -> PathBuf {
     variable("TABLESIDE_MODELS")
         .or_else(|| Some(variable("TABLESIDE_HOME")?.join("models")))
         .unwrap_or_else(|| folder("data", ProjectDirs::data_local_dir).join("models"))
+}
+
+/// A file's bytes, unless there are more than `limit`, which is a whole number of megabytes.
+pub fn read(file: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if std::fs::File::open(file)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MB", limit >> 20)));
+    }
+    Ok(bytes)
 }
 
 /// Replaces a file whole or not at all, making its folder if need be.

@@ -43,6 +43,7 @@ pub use world::World;
 pub mod analysis;
 pub mod context;
 pub mod corpus;
+pub mod drama;
 pub mod eval;
 pub mod folders;
 pub mod grammar;

@@ -2,6 +2,7 @@
 
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Situation, Verdict, priority};
 use crate::corpus::{DialogueLibrary, EventLogIndex};
+use crate::drama::{Evening, StoryScript};
 use crate::episodes::Episodes;
 use crate::mind::{Character, Mind};
 use crate::moves::{Action, Meaning, Move, Name, Part};
@@ -31,6 +32,8 @@ pub struct Material {
 pub struct Script {
     /// `mind.toml`.
     pub character: Option<Arc<Character>>,
+    /// `story.toml`.
+    pub story: Option<Arc<StoryScript>>,
     /// `rituals.toml`.
     pub rituals: Option<Arc<RitualGrammar>>,
 }
@@ -40,6 +43,7 @@ impl Script {
     pub fn read(sources: &Sources, header: &Header, rules: &Rules, faults: &mut Faults) -> Self {
         Self {
             character: Character::read(sources, rules, faults).map(Arc::new),
+            story: StoryScript::read(sources, header, rules, faults).map(Arc::new),
             rituals: RitualGrammar::read(sources, header, rules, faults).map(Arc::new),
         }
     }
@@ -60,16 +64,19 @@ pub struct Stage {
 #[derive(Clone, Debug)]
 struct Authored {
     rituals: Option<Rituals>,
+    evening: Option<Evening>,
 }
 
 impl Authored {
     fn each(&self) -> impl Iterator<Item = &dyn Context> {
-        let all: [Option<&dyn Context>; _] = [self.rituals.as_ref().map(|it| it as _)];
+        let all: [Option<&dyn Context>; _] =
+            [self.rituals.as_ref().map(|it| it as _), self.evening.as_ref().map(|it| it as _)];
         all.into_iter().flatten()
     }
 
     fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Context> {
-        let all: [Option<&mut dyn Context>; _] = [self.rituals.as_mut().map(|it| it as _)];
+        let all: [Option<&mut dyn Context>; _] =
+            [self.rituals.as_mut().map(|it| it as _), self.evening.as_mut().map(|it| it as _)];
         all.into_iter().flatten()
     }
 }
@@ -84,11 +91,25 @@ impl Stage {
             history: Vec::new(),
             episodes: Episodes::new(Arc::clone(&material.index), Arc::clone(&material.header), seed),
             authored: Authored {
+                evening: None,
                 rituals: script.rituals.clone().map(|grammar| Rituals::new(grammar, header.npc.clone(), &world)),
             },
             mind: script.character.clone().map(|character| Mind::new(character, Arc::clone(header), seed)),
             world,
         }
+    }
+
+    /// Makes a game with no moves a story evening, if the scenario has a story. Without a seed for the drama manager,
+    /// the story is only followed.
+    #[must_use]
+    pub fn with_story(mut self, material: &Material, seed: Option<u64>) -> Self {
+        self.authored.evening = material.script.story.clone().map(|story| Evening::new(story, seed, &mut self.world));
+        self
+    }
+
+    /// The story, in a story evening.
+    pub fn evening(&self) -> Option<&Evening> {
+        self.authored.evening.as_ref()
     }
 
     /// The world.
@@ -122,6 +143,7 @@ impl Stage {
         let (known, owed) = (familiar.as_ref().unwrap_or(&labelled), settled.as_ref().unwrap_or(&outcome));
         self.episodes.observe(Observation { played: known, outcome: owed, ..observation }, &mut self.world);
         self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
+        self.authored.evening.iter_mut().for_each(|story| story.notice(&self.episodes.signs(), &mut self.world));
         self.history.push(played);
     }
 

@@ -3,6 +3,7 @@
 mod export;
 mod report;
 mod selection;
+mod story_choices;
 
 pub use export::{ExportError, Exported, export};
 pub use report::{
@@ -10,3 +11,4 @@ pub use report::{
     Table,
 };
 pub use selection::{Filter, Selection, SelectionError};
+pub use story_choices::{ChoicesError, story_choices};

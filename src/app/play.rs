@@ -42,6 +42,8 @@ pub struct Play {
     equipment: Equipment,
     scenario: Scenario,
     settings: Settings,
+    /// Whether the next game is a story evening.
+    story: bool,
 
     data: DataFile,
     game: Option<Game>,
@@ -63,6 +65,7 @@ impl Play {
         Ok(Self {
             equipment,
             scenario: Scenario::Compiling(scenario),
+            story: settings.story,
             settings,
             data,
             game: None,
@@ -102,11 +105,14 @@ impl Play {
         let session = if from_save {
             slot.load(compiled, &self.data)
         } else {
-            let mut session = Session::new(compiled.clone(), self.settings.clone());
+            let mut session = Session::new(compiled.clone(), Settings { story: self.story, ..self.settings.clone() });
             self.settings.seed = self.settings.seed.wrapping_add(1);
-            session.record_to(&self.data, Origin::default()).map(|()| session).map_err(|error| sentence(&error))
+            let recorded =
+                session.settings().check(compiled).and_then(|()| session.record_to(&self.data, Origin::default()));
+            recorded.map(|()| session).map_err(|error| sentence(&error))
         };
         let show = |session| Game::new(session, GameOptions::default(), &self.equipment).saving_to(slot.path().into());
+        self.story = session.as_ref().is_ok_and(|session| session.settings().story);
         self.notice = session.as_ref().err().cloned();
         self.game = session.ok().map(show);
     }
@@ -136,13 +142,22 @@ impl eframe::App for Play {
                     Scenario::Compiling(_) => Readiness::Loading,
 
                     Scenario::Ready(compiled, world, room, slot) => {
-                        let has_save = slot.path().is_file();
-                        Readiness::Ready { header: compiled.header(), world, room: room.as_deref_mut(), has_save }
+                        let (story, has_save) = (compiled.material().script.story.as_deref(), slot.path().is_file());
+                        Readiness::Ready {
+                            header: compiled.header(),
+                            world,
+                            room: room.as_deref_mut(),
+                            story,
+                            has_save,
+                        }
                     }
                 };
                 start::show(ui, readiness, self.notice.as_deref(), &mut self.equipment).map(|destination| {
                     match destination {
-                        Destination::Game => Exit::Again,
+                        Destination::Game | Destination::StoryEvening => {
+                            self.story = self.settings.story || matches!(destination, Destination::StoryEvening);
+                            Exit::Again
+                        }
                         Destination::Results => {
                             self.results = Some(Results::new(ui.ctx(), self.data.path().into(), Filter::default()));
                             Exit::Done

@@ -4,7 +4,7 @@ use super::art::Pose;
 use super::equipment::{Dialog, Equipment};
 use super::theme::{Palette, bold};
 use super::{room::Room, sound::Recogniser, widgets};
-use crate::{scenario::Header, world::World};
+use crate::{drama::StoryScript, scenario::Header, world::World};
 use eframe::egui::{self, Align2, Id, RichText, Sense, Ui, Vec2};
 
 /// The keys, as the start screen lists them.
@@ -19,12 +19,19 @@ const KEYS: [(&str, &str); 4] = [
 pub enum Readiness<'a> {
     Loading,
 
-    Ready { header: &'a Header, world: &'a World, room: Option<&'a mut Room>, has_save: bool },
+    Ready {
+        header: &'a Header,
+        world: &'a World,
+        room: Option<&'a mut Room>,
+        story: Option<&'a StoryScript>,
+        has_save: bool,
+    },
 }
 
 /// Where the player goes from the start screen.
 pub enum Destination {
     Game,
+    StoryEvening,
     SavedGame,
     Studies,
     Results,
@@ -48,12 +55,16 @@ pub fn show(
     let area = egui::Area::new(Id::unique("start")).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
     let contents = |ui: &mut Ui| {
         ui.set_width((space.width() - 90.0).min(400.0));
-        widgets::scrolling(space.height() - 170.0).show(ui, |ui| {
+        widgets::scrolling(
+            space.height() - if matches!(readiness, Readiness::Ready { story: Some(_), .. }) { 250.0 } else { 170.0 },
+        )
+        .show(ui, |ui| {
             introduction(ui, &readiness, equipment);
             notice.into_iter().chain(equipment.trouble.as_deref()).for_each(|trouble| widgets::alert(ui, trouble));
         });
         ui.add_space(8.0);
         let play = ui.horizontal_wrapped(|ui| buttons(ui, &readiness, equipment)).inner;
+        let play = play.or(story_evening(ui, &readiness));
         let is_ready = matches!(readiness, Readiness::Ready { .. });
         let links = |ui: &mut Ui| {
             let studies = ui.add_enabled(is_ready, egui::Link::new("Run a study")).clicked();
@@ -101,6 +112,17 @@ fn introduction(ui: &mut Ui, readiness: &Readiness, equipment: &Equipment) {
             ui.end_row();
         }
     });
+}
+
+fn story_evening(ui: &mut Ui, readiness: &Readiness) -> Option<Destination> {
+    let Readiness::Ready { story: Some(script), .. } = readiness else { return None };
+    let row = ui.horizontal(|ui| {
+        let clicked =
+            ui.add(egui::Button::new("Story evening").min_size(Vec2::splat(40.0)).corner_radius(10)).clicked();
+        ui.vertical(|ui| widgets::aside(ui, if script.about.is_empty() { &script.story.name } else { &script.about }));
+        clicked
+    });
+    row.inner.then_some(Destination::StoryEvening)
 }
 
 fn buttons(ui: &mut Ui, readiness: &Readiness, equipment: &mut Equipment) -> Option<Destination> {

@@ -1,11 +1,12 @@
 use super::{Outcome, print_report};
-use crate::scenario::Sources;
+use crate::drama::StoryFile;
+use crate::scenario::{Faults, Sources};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tableside check ferry\n  tableside check --json")]
 pub struct Args {
-    /// The scenario's folder [default: the built-in one]
+    /// The scenario's folder, or a story's file on its own [default: the built-in one]
     scenario: Option<PathBuf>,
     /// Print JSON, with the action lexicon too
     #[arg(long)]
@@ -13,20 +14,32 @@ pub struct Args {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the scenario has errors, the first at {0}")]
-struct Unplayable(String);
+#[error("the {0} has errors, the first at {1}")]
+struct Unplayable(&'static str, String);
 
 pub fn run(args: Args) -> Outcome {
     let sources = Sources::open(args.scenario.as_deref())?;
+    let is_story = |path: &&PathBuf| {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+            && !path.is_dir()
+            && !path.ends_with("scenario.toml")
+    };
+    if let Some(story) = args.scenario.as_ref().filter(is_story) {
+        let report = StoryFile::check(story)?;
+        print_report(&report, args.json)?;
+        return verdict("story", &report.faults);
+    }
     let report = crate::compile::check(&sources);
     #[cfg(feature = "window")]
     let report = with_art_faults(report, &sources)?;
     print_report(&report, args.json)?;
-    report
-        .faults
-        .errors()
-        .next()
-        .map_or(Ok(()), |first| Err(Unplayable(format!("{}:{}: {}", first.file, first.line, first.problem)).into()))
+    verdict("scenario", &report.faults)
+}
+
+fn verdict(what: &'static str, faults: &Faults) -> Outcome {
+    faults.errors().next().map_or(Ok(()), |first| {
+        Err(Unplayable(what, format!("{}:{}: {}", first.file, first.line, first.problem)).into())
+    })
 }
 
 #[cfg(feature = "window")]

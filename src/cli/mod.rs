@@ -3,6 +3,7 @@
 mod check;
 mod choices;
 mod completions;
+mod drama;
 mod eval;
 mod export;
 mod label;
@@ -65,6 +66,8 @@ enum Command {
     Serve(serve::Args),
     /// Let the planner play both roles, and report how the games went
     Simulate(simulate::Args),
+    /// Train a story's drama manager, or compare managers
+    Drama(drama::Args),
     /// Run a study's participants, pilot it, or withdraw somebody
     Study(study::Args),
     /// Hear recorded turns again under another condition or ranker
@@ -100,6 +103,7 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Check(args) => check::run(args),
+        Command::Drama(args) => drama::run(args),
         Command::Eval(args) => eval::run(args),
         #[cfg(feature = "window")]
         Command::Studio(args) => studio::run(args),

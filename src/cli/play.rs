@@ -28,6 +28,9 @@ pub struct Args {
     /// The speech recogniser
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
+    /// Make the games story evenings, steered by the drama manager
+    #[arg(long)]
+    story: bool,
     /// Who is playing, as recorded with each game
     #[arg(long, value_name = "NAME")]
     participant: Option<String>,
@@ -40,7 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> super::Outcome {
-    let Args { scenario, data, condition, ranker, engine, participant, seed, compile_only } = args;
+    let Args { scenario, data, condition, ranker, engine, story, participant, seed, compile_only } = args;
     let seed = seed.unwrap_or_else(|| fastrand::u32(..).into());
     let sources = Sources::open(scenario.as_deref())?;
     if compile_only {
@@ -58,7 +61,7 @@ pub fn run(args: Args) -> super::Outcome {
     });
     let launch = Launch {
         scenario,
-        settings: Settings { condition, ranker, seed, participant, npc: true },
+        settings: Settings { condition, ranker, seed, participant, npc: true, story },
         engine,
 
         data,

@@ -29,6 +29,9 @@ pub struct Args {
     /// Who plays the player
     #[arg(long, value_enum, default_value_t)]
     player: Player,
+    /// Play story evenings
+    #[arg(long)]
+    story: bool,
     /// Write each game there as a log, game-SEED.csv
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -57,7 +60,7 @@ struct Report {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let simulator = Simulator::new(Compiled::open(args.scenario.as_deref())?, args.player);
+    let simulator = Simulator::new(Compiled::open(args.scenario.as_deref())?, args.player).with_story(args.story);
     let play = |number| {
         let seed = args.seed.wrapping_add(number);
         let game = simulator.play(seed)?;

@@ -1,6 +1,7 @@
 //! Finds a scenario's faults and measures its size.
 
 use crate::corpus::{LibraryCounts, Token};
+use crate::drama::StorySize;
 use crate::scenario::{Faults, Scenario, Sources, nearest};
 use crate::stage::Material;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,6 +34,8 @@ pub struct Size {
     causal_links: usize,
     references: usize,
     kinds_of_object: usize,
+    #[serde(flatten)]
+    story: Option<StorySize>,
     action_lexicon: Vec<ActionEntry>,
 }
 
@@ -52,6 +55,9 @@ pub fn check(sources: &Sources) -> CheckReport {
         super::citations::warn_of_unknown_names(&material, &mut faults);
         warn_of_idle_rules(&material, &mut faults);
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
+        if let Some(story) = &material.script.story {
+            story.warn(&material.library, &material.index, &material.rules, &mut faults);
+        }
         warn_of_stray_actors(&scenario, &mut faults);
         warn_of_stray_capitals(&scenario, &mut faults);
         Size::of(&scenario, &material)
@@ -134,7 +140,7 @@ fn warn_of_stray_capitals(scenario: &Scenario, faults: &mut Faults) {
 }
 
 impl Size {
-    fn of(scenario: &Scenario, Material { index, library, rules, .. }: &Material) -> Self {
+    fn of(scenario: &Scenario, Material { index, library, rules, script, .. }: &Material) -> Self {
         let rows = || scenario.logs.iter().flat_map(|log| &log.rows);
         let actions = index.lexicon.iter().filter(|(token, _)| token.classes.is_some()).map(|(token, entry)| {
             let (pre, post) = entry.conditions.clone().unwrap_or_default();
@@ -152,6 +158,7 @@ impl Size {
             causal_links: rows().map(|row| row.caused_by.len()).sum(),
             references: rows().map(|row| row.refers_to.len()).sum(),
             kinds_of_object: rules.kinds.len(),
+            story: script.story.as_ref().map(|script| script.story.size()),
             action_lexicon: actions.collect(),
         }
     }
@@ -178,7 +185,8 @@ impl fmt::Display for CheckReport {
                 ("kinds of object", size.kinds_of_object),
                 ("actions", size.action_lexicon.len()),
             ];
-            rows.iter().try_for_each(|(what, count)| writeln!(f, "{count:>8}  {what}"))?;
+            let mut rows = rows.into_iter().chain(size.story.iter().flat_map(StorySize::rows));
+            rows.try_for_each(|(what, count)| writeln!(f, "{count:>8}  {what}"))?;
         }
         write!(f, "errors: {}, warnings: {}", self.faults.error_count(), self.faults.warning_count())
     }

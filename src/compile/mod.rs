@@ -9,6 +9,7 @@ pub use check::{CheckReport, check};
 
 use crate::context::Situation;
 use crate::corpus::{DialogueLibrary, EventLogIndex, replay};
+use crate::drama::{NoStory, StoryScript};
 use crate::menu::Understanding;
 use crate::moves::Name;
 use crate::scenario::{Faults, Header, Log, Scenario, SourceError, Sources};
@@ -121,9 +122,18 @@ impl Compiled {
         &self.hash
     }
 
+    /// The story, if a story evening can be played.
+    pub fn story(&self) -> Result<&StoryScript, NoStory> {
+        let story = self.material.script.story.as_deref().ok_or(NoStory::Absent)?;
+        story.policy.as_ref().map(|_| story).map_err(|error| NoStory::Untrained(error.clone()))
+    }
+
     /// What the player might say, for a speech recogniser's language model.
     pub fn sentences(&self) -> Vec<Sentence> {
-        self.material.library.sentences()
+        let of_story = self.material.script.story.iter().flat_map(|story| story.wordings());
+        let mut sentences = self.material.library.sentences();
+        sentences.extend(of_story.map(|text| Sentence { text: text.into(), weight: 1.0 }));
+        sentences
     }
 }
 

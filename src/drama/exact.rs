@@ -42,7 +42,8 @@ impl Solution {
                     return self.value(story, player, after);
                 }
                 player.weigh(story, &after, &mut odds);
-                let mut weighted = |&(point, weight)| Some(weight * self.value(story, player, after.after(story, point))?);
+                let mut weighted =
+                    |&(point, weight)| Some(weight * self.value(story, player, after.after(story, point))?);
                 Some(odds.0.iter().map(&mut weighted).sum::<Option<f32>>()? / odds.total())
             });
             let values = values.collect::<Option<_>>()?;

@@ -35,6 +35,11 @@ impl DramaManager<'_> {
         telling.options(story).zip(values).collect()
     }
 
+    /// A manager's own draws in a game, which leave the player's alone and do not depend on who else is asked.
+    pub(super) fn chance(seed: u64, telling: &Telling) -> fastrand::Rng {
+        fastrand::Rng::with_seed(!seed ^ (telling.order().len() as u64) << 32)
+    }
+
     /// Manages a simulated game to its end.
     pub fn play(&self, story: &Story, player: &Player, variety: f32, seed: u64) -> Telling {
         self.play_while(story, player, variety, seed, |_, _| true)
@@ -49,9 +54,10 @@ impl DramaManager<'_> {
         seed: u64,
         mut goes_on: impl FnMut(&Telling, Option<usize>) -> bool,
     ) -> Telling {
-        let (mut telling, mut odds, mut random) = (Telling::new(story), Odds::default(), fastrand::Rng::with_seed(seed));
-        let mut own_random = random.fork();
+        let (mut telling, mut odds, mut random) =
+            (Telling::new(story), Odds::default(), fastrand::Rng::with_seed(seed));
         while !telling.is_over(story) {
+            let mut own_random = Self::chance(seed, &telling);
             let option = choose(&self.appraise(story, &telling, &mut own_random), variety, &mut own_random);
             if !goes_on(&telling, option) {
                 break;

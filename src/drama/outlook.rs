@@ -10,7 +10,7 @@ use super::telling::Telling;
 
 /// A state that may come next, as it would be if the manager did nothing.
 #[derive(Clone, Copy)]
-pub struct Successor {
+struct Successor {
     /// The inputs of the hidden units, less the credit's.
     hidden: Row,
     /// What its plot points have gained.
@@ -29,8 +29,6 @@ pub struct Outlook<'a> {
     covered: Points,
     successors: [Successor; MAX_PLOT_POINTS],
     odds: Odds,
-    /// How many rows and outputs have been worked out.
-    pub work: u64,
 }
 
 /// A state as the network saw it.
@@ -46,7 +44,7 @@ impl<'a> Outlook<'a> {
     pub fn new(story: &'a Story) -> Self {
         let (lasting, covered, odds) = ([0.0; WIDTH], Points::default(), Odds::default());
         let successors = [Successor { hidden: lasting, gained: 0.0, ready: covered }; _];
-        Self { story, layout: Layout::of(story), lasting, gained: 0.0, covered, successors, odds, work: 0 }
+        Self { story, layout: Layout::of(story), lasting, gained: 0.0, covered, successors, odds }
     }
 
     /// Forgets the game, to begin another.
@@ -65,10 +63,7 @@ impl<'a> Outlook<'a> {
         }
         for point in telling.ready.iter() {
             let (next, mut hidden) = (telling.after(story, point), self.lasting);
-            let mut set = |row: usize| {
-                add(&mut hidden, &policy.rows[row], 1.0);
-                self.work += 1;
-            };
+            let mut set = |row: usize| add(&mut hidden, &policy.rows[row], 1.0);
             layout.lasting(telling.happened, point).chain([BIAS]).for_each(&mut set);
             layout.passing(story, &next, set);
             let gained = self.gained + story.gain(order, point as u8, policy.scale.length);
@@ -82,7 +77,6 @@ impl<'a> Outlook<'a> {
                 Some(point) => self.caused(policy, &after, point).value,
                 None => {
                     policy.player.weigh(story, &after, &mut odds);
-                    self.work += 3 * odds.0.len() as u64;
                     odds.mean(|point| self.reached(policy, &after, option, point).value)
                 }
             };

@@ -77,13 +77,16 @@ impl Player {
         let (mut parameters, mut odds) = (vec![0.0; count + 2], Odds::default());
         for _ in 0..FITTING_PASSES {
             let current = player(&parameters);
-            let (mut slopes, mut curvatures) = (parameters.iter().map(|it| -it).collect::<Vec<_>>(), vec![1.0; count + 2]);
+            let (mut slopes, mut curvatures) =
+                (parameters.iter().map(|it| -it).collect::<Vec<_>>(), vec![1.0; count + 2]);
             for (telling, chosen) in choices {
                 current.weigh(story, telling, &mut odds);
                 let (total, way) = (odds.total(), shortest_way(story, telling));
                 for &(point, weight) in &odds.0 {
                     let (chance, on_way) = (weight / total, f32::from(u8::from(way.contains(point))));
-                    for (index, feature) in [(point, 1.0), (count, telling.pull(story, point).ln()), (count + 1, on_way)] {
+                    for (index, feature) in
+                        [(point, 1.0), (count, telling.pull(story, point).ln()), (count + 1, on_way)]
+                    {
                         slopes[index] += feature * (f32::from(u8::from(point == *chosen)) - chance);
                         curvatures[index] += feature * feature * chance;
                     }
@@ -120,7 +123,8 @@ fn shortest_way(story: &Story, telling: &Telling) -> Points {
         let before = reached;
         for point in (story.all() - before - telling.denied).iter() {
             let possible = story.plot[point].needs.0.iter();
-            let possible = possible.filter(|way| (way.after - before).is_empty() && !way.before.meets(telling.happened));
+            let possible =
+                possible.filter(|way| (way.after - before).is_empty() && !way.before.meets(telling.happened));
             let joined = possible.map(|way| way.after.iter().fold(Points::only(point), |all, step| all | ways[step]));
             if let Some(shortest) = joined.min_by_key(|way| way.len()) {
                 ways[point] = shortest;
@@ -128,7 +132,11 @@ fn shortest_way(story: &Story, telling: &Telling) -> Points {
             }
         }
         if reached == before {
-            return (story.endings & reached).iter().map(|end| ways[end]).min_by_key(|way| way.len()).unwrap_or_default();
+            return (story.endings & reached)
+                .iter()
+                .map(|end| ways[end])
+                .min_by_key(|way| way.len())
+                .unwrap_or_default();
         }
     }
 }

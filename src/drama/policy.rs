@@ -10,7 +10,6 @@ use super::training::Method;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::path::{Path, PathBuf};
 
 /// The version of the file, and of the network in it, that this program writes and reads.
 const FORMAT: u32 = 1;
@@ -49,9 +48,11 @@ pub struct Scale {
 
 impl Scale {
     pub fn measure(story: &Story, player: &Player, random: &mut fastrand::Rng) -> Self {
-        let games: Vec<_> = (0..SCALE_GAMES).map(|_| DramaManager::None.play(story, player, 0.0, random.u64(..))).collect();
+        let games: Vec<_> =
+            (0..SCALE_GAMES).map(|_| DramaManager::None.play(story, player, 0.0, random.u64(..))).collect();
         let average = |of: &dyn Fn(&Telling) -> f32| games.iter().map(of).sum::<f32>() / SCALE_GAMES as f32;
-        let (mean, length) = (average(&|game| story.quality(game)), average(&|game| game.order().len() as f32).max(1.0));
+        let (mean, length) =
+            (average(&|game| story.quality(game)), average(&|game| game.order().len() as f32).max(1.0));
         let gained = |order: &[u8]| (0..order.len()).map(|at| story.gain(&order[..at], order[at], length)).sum::<f32>();
         let deviation = average(&|game| (story.quality(game) - mean).powi(2)).sqrt().max(0.01);
         Self { mean, deviation, length, gain: average(&|game| gained(game.order())) / length }
@@ -99,11 +100,6 @@ struct Written {
 }
 
 impl Policy {
-    /// Where the policy of the story in a file is kept: `story.policy.toml` for `story.toml`.
-    pub fn path_beside(story: &Path) -> PathBuf {
-        story.with_extension("policy.toml")
-    }
-
     /// The text of its file.
     pub fn to_toml(&self, story: &Story) -> String {
         let steps: Vec<_> = self.rows.as_flattened().iter().map(|weight| (weight / WEIGHT_STEP) as i32).collect();

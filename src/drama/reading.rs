@@ -85,7 +85,8 @@ impl Reader<'_> {
         }
         let named: Vec<_> = plot.iter().map(|point| point.needs.named()).collect();
         for (index, point) in plot.iter_mut().enumerate() {
-            point.dependants = (0..named.len()).filter(|it| (named[*it].after | named[*it].before).contains(index)).collect();
+            point.dependants =
+                (0..named.len()).filter(|it| (named[*it].after | named[*it].before).contains(index)).collect();
             point.actions = (0..actions.len()).filter(|action| actions[*action].target == index).collect();
         }
         Some(Story {
@@ -173,7 +174,9 @@ impl Reader<'_> {
             kind,
             needs: self.needs(&written.needs),
             strength: strength.unwrap_or(if kind == Kind::Hint { STRENGTH } else { 1.0 }),
-            manipulation: self.number("manipulation", &written.manipulation, 0.0..=1.0).unwrap_or(manipulation_of(kind)),
+            manipulation: self
+                .number("manipulation", &written.manipulation, 0.0..=1.0)
+                .unwrap_or(manipulation_of(kind)),
             target: self.find(target.get_ref(), target.span().start)?,
         })
     }

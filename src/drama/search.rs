@@ -6,7 +6,7 @@ use super::story::Story;
 use super::telling::Telling;
 
 /// How many open plot points the samples of one decision may weigh, at an effort of 1: well under a millisecond's work.
-const WORK: usize = 60_000;
+const WORK: usize = 100_000;
 /// What a step of a sample costs besides, in the same unit.
 const STEP_WORK: usize = 6;
 /// The search goes deeper only where each leaf would still get this many samples.

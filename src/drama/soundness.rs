@@ -33,7 +33,8 @@ pub fn check(story: &Story, file: &str, faults: &mut Faults) {
             and_after.unwrap_or_default()
         );
         let line = denials.last().map_or(1, |action| story.actions[*action].line);
-        let fix = "the manager makes no denial that cuts off the last ending; to rule it out, give the action a `needs`";
+        let fix =
+            "the manager makes no denial that cuts off the last ending; to rule it out, give the action a `needs`";
         faults.warning(file, line, problem, fix);
     }
 }
@@ -115,7 +116,8 @@ fn dead_end(story: &Story, with_denials: bool) -> Option<DeadEnd> {
         if story.is_doomed(happened, denied) {
             let path = std::iter::successors(Some(at), |at| (*at > 0).then(|| steps[*at].0));
             let path: Vec<_> = path.map(|at| steps[at]).collect();
-            let (happened, denials) = (path.iter().rev().filter_map(|it| it.1), path.iter().rev().filter_map(|it| it.2));
+            let (happened, denials) =
+                (path.iter().rev().filter_map(|it| it.1), path.iter().rev().filter_map(|it| it.2));
             return Some(DeadEnd { happened: happened.collect(), denials: denials.collect() });
         }
         let unsettled = story.all() - happened - denied;
@@ -125,7 +127,8 @@ fn dead_end(story: &Story, with_denials: bool) -> Option<DeadEnd> {
         let plot = plot.map(|point| ((happened | Points::only(point), denied), (at, Some(point), None)));
         let denials = deniers.iter().filter(|(_, it)| unsettled.contains(it.target) && it.needs.are_met(happened));
         let denials = denials.filter(|_| plain.is_none());
-        let denials = denials.map(|(index, it)| ((happened, denied | Points::only(it.target)), (at, None, Some(*index))));
+        let denials =
+            denials.map(|(index, it)| ((happened, denied | Points::only(it.target)), (at, None, Some(*index))));
         for (state, step) in plot.chain(denials) {
             steps.extend((states.len() < MAX_STATES && states.insert(state)).then_some(step));
         }

@@ -2,7 +2,9 @@
 
 use super::evaluation::Features;
 use super::needs::Needs;
+use super::player::Choice;
 use super::points::Points;
+use super::telling::Telling;
 use crate::moves::Name;
 use serde::Serialize;
 
@@ -92,6 +94,24 @@ impl Story {
         StorySize { plot_points: self.plot.len(), endings: self.endings.len(), manager_actions: self.actions.len() }
     }
 
+    /// The choices in a game that names its plot points and actions, as they happen. Other names are passed over,
+    /// and so is what the story does not allow.
+    pub fn choices_in<'a>(&self, names: impl Iterator<Item = &'a Name>) -> Vec<Choice> {
+        let (mut telling, mut choices) = (Telling::new(self), Vec::new());
+        for name in names {
+            if telling.is_over(self) {
+                break;
+            } else if let Some(point) = telling.open().iter().find(|point| self.plot[*point].name == *name) {
+                choices.push((telling.clone(), point));
+                telling.reach(self, point);
+            } else {
+                let action = self.actions.iter().position(|action| action.name == *name);
+                telling.take(self, action.filter(|action| telling.allows(self, *action)));
+            }
+        }
+        choices
+    }
+
     pub(super) fn all(&self) -> Points {
         (0..self.plot.len()).collect()
     }
@@ -133,4 +153,11 @@ pub struct StorySize {
     pub plot_points: usize,
     pub endings: usize,
     pub manager_actions: usize,
+}
+
+impl StorySize {
+    /// Each count, after its name in words.
+    pub fn rows(&self) -> [(&'static str, usize); 3] {
+        [("plot points", self.plot_points), ("endings", self.endings), ("manager's actions", self.manager_actions)]
+    }
 }

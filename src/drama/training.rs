@@ -1,6 +1,6 @@
 //! TD(λ) over simulated games, against the expected player or against SASCE's.
 
-use super::manager::{Valued, choose};
+use super::manager::{DramaManager, Valued, choose};
 use super::network::{BIAS, CREDIT, Layout, OUTPUT, Row, WIDTH, activation, add, slope};
 use super::outlook::{Estimate, Outlook};
 use super::player::{Odds, Player};
@@ -10,10 +10,12 @@ use super::story::Story;
 use super::telling::Telling;
 use serde::{Deserialize, Serialize};
 
-/// How much work training does unless it is told a number of games; see [`Outlook::work`].
-const DEFAULT_WORK: u64 = 1_500_000_000;
-/// Nor does it play more games than this by default, since a story that is so quick to play is quick to learn.
-const DEFAULT_GAMES: u64 = 300_000;
+/// How many rows of the network the usual training adds up: about ten seconds' work.
+const USUAL_WORK: usize = 900_000_000;
+/// The most games in the usual training.
+const USUAL_GAMES: usize = 100_000;
+/// How many games the work of one is measured on.
+const PILOT_GAMES: usize = 50;
 /// How many games pass between changes to the weights.
 const BATCH: u64 = 16;
 /// How far a state's target looks past the next state.
@@ -59,12 +61,12 @@ impl std::fmt::Display for Method {
 }
 
 /// How to train. The same story, player and settings give the same policy.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Training {
     /// Who plays the player.
     pub method: Method,
-    /// How many games to play; by default, as many as a fixed amount of work allows.
-    pub games: Option<u64>,
+    /// How many games to play.
+    pub games: u64,
     /// Seeds the first weights and the games.
     pub seed: u64,
 }
@@ -72,8 +74,6 @@ pub struct Training {
 /// How far training has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
-    /// From 0 to 1.
-    pub done: f32,
     /// How many games have been played.
     pub games: u64,
     /// The mean quality of the latest, random options and all.
@@ -90,6 +90,19 @@ struct Step {
 }
 
 impl Training {
+    /// How many games are enough for most stories; fewer for a large one, so that it takes no longer.
+    pub fn usual_games(story: &Story) -> u64 {
+        let (player, mut work) = (Player::explorer(story), 1);
+        for seed in 0..PILOT_GAMES as u64 {
+            DramaManager::None.play_while(story, &player, 0.0, seed, |telling, _| {
+                let (ready, options) = (telling.ready.len(), telling.options(story).count());
+                work += ready * (3 * options + telling.order().len() + ready) + story.actions.len();
+                true
+            });
+        }
+        (USUAL_WORK / work.div_ceil(PILOT_GAMES)).min(USUAL_GAMES) as u64
+    }
+
     /// Learns a policy for a player, telling `report` of each batch of games.
     pub fn run(&self, story: &Story, player: &Player, mut report: impl FnMut(Progress)) -> Policy {
         let (layout, mut random) = (Layout::of(story), fastrand::Rng::with_seed(self.seed));
@@ -99,19 +112,16 @@ impl Training {
         let mut policy = Policy { method: self.method, games: 0, seed: self.seed, player, scale, rows };
         let mut trainer = Trainer::new(story, self.method, random);
         let mut adam = Adam::new(layout.rows());
-        let (mut done, mut quality) = (0.0, scale.mean);
-        while done < 1.0 {
-            for _ in 0..BATCH.min(self.games.map_or(BATCH, |games| games - policy.games)) {
-                quality += 0.001 * (trainer.play(&policy) - quality);
+        let mut quality = scale.mean;
+        while policy.games < self.games {
+            let rate = RATE * (1.0 - policy.games as f32 / self.games as f32);
+            for _ in 0..BATCH.min(self.games - policy.games) {
+                quality += 0.002 * (trainer.play(&policy) - quality);
                 trainer.learn(&policy, &mut adam.gradient);
                 policy.games += 1;
             }
-            adam.step(&mut policy.rows, RATE * (1.0 - done as f32));
-            let by_games = policy.games as f64 / self.games.unwrap_or(DEFAULT_GAMES).max(1) as f64;
-            let by_work = trainer.outlook.work as f64 / DEFAULT_WORK as f64;
-            done = if self.games.is_some_and(|games| games == 0) { 1.0 } else { by_games };
-            done = if self.games.is_none() { done.max(by_work).min(1.0) } else { done };
-            report(Progress { done: done as f32, games: policy.games, quality });
+            adam.step(&mut policy.rows, rate);
+            report(Progress { games: policy.games, quality });
         }
         policy.rounded()
     }
@@ -145,7 +155,8 @@ impl<'a> Trainer<'a> {
             let mut step = self.follow(policy, &telling, best);
             if self.random.f32() < EXPLORATION {
                 let other = self.random.choice(&self.options).and_then(|(option, _)| *option);
-                step = Step { expected: step.expected, explored: other != best, ..self.follow(policy, &telling, other) };
+                step =
+                    Step { expected: step.expected, explored: other != best, ..self.follow(policy, &telling, other) };
             }
             telling = step.next.clone();
             self.steps.push(step);
@@ -191,7 +202,9 @@ impl<'a> Trainer<'a> {
             layout.passing(self.story, state, |row| add(&mut gradient[row], &back, 1.0));
             add(&mut later, &back, 1.0);
             let last = state.last().unwrap_or_default();
-            layout.lasting(state.happened - Points::only(last), last).for_each(|row| add(&mut gradient[row], &later, 1.0));
+            layout
+                .lasting(state.happened - Points::only(last), last)
+                .for_each(|row| add(&mut gradient[row], &later, 1.0));
         }
     }
 }

@@ -50,6 +50,7 @@ CREATE TABLE sessions (
     ranker       TEXT NOT NULL,
     seed         TEXT NOT NULL,  -- unsigned, so too large for an INTEGER
     npc          INTEGER NOT NULL,
+    story        INTEGER NOT NULL DEFAULT 0,
     status       TEXT NOT NULL DEFAULT 'incomplete' CHECK (status IN ('complete', 'incomplete')),
     started_at   TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
     ended_at     TEXT  -- none while the game can still be resumed

@@ -49,6 +49,8 @@ pub struct Setup {
     pub participant: Option<String>,
     /// Whether the planner plays the NPC.
     pub npc: bool,
+    /// Whether it is a story evening.
+    pub story: bool,
     /// Why it is being played.
     pub origin: Origin,
 }
@@ -115,6 +117,7 @@ impl SessionRecord {
             seed: row.get::<_, Json<u64>>("seed")?.0,
             participant: row.get("participant")?,
             npc: row.get("npc")?,
+            story: row.get("story")?,
             origin,
         };
         Ok(Self {
@@ -196,17 +199,17 @@ impl DataFile {
 }
 
 pub(super) fn insert(transaction: &Transaction, id: &str, setup: &Setup) -> rusqlite::Result<i64> {
-    let Setup { scenario, corpus_hash, condition, ranker, seed, participant, npc, origin } = setup;
+    let Setup { scenario, corpus_hash, condition, ranker, seed, participant, npc, story, origin } = setup;
     let Origin { study, enrolment, position, pilot, flagging, speech_model } = origin;
     let mut insert = transaction.prepare_cached(
         "INSERT INTO sessions (id, version, scenario, corpus_hash, condition, ranker, seed, participant, npc,
-                               study, enrolment, position, pilot, flagging, speech_model)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                               story, study, enrolment, position, pilot, flagging, speech_model)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
     #[rustfmt::skip]
     let values = params![
         id, env!("CARGO_PKG_VERSION"), scenario, corpus_hash, condition, ranker, Json(seed), participant, npc,
-        study, enrolment, position, pilot, flagging, speech_model,
+        story, study, enrolment, position, pilot, flagging, speech_model,
     ];
     insert.insert(values)
 }

@@ -48,6 +48,9 @@ impl RpcError {
             Self::Session(SessionError::NoLongerFits(_)) => -32005,
             Self::Session(SessionError::Refused(_)) => -32006,
             Self::Session(SessionError::Over) => -32007,
+            Self::Session(SessionError::NoStory(_)) | Self::Save(SaveError::Session(SessionError::NoStory(_))) => {
+                -32013
+            }
             Self::Audio(_) => -32008,
             Self::Speech(_) => -32009,
             Self::Session(SessionError::Record(_) | SessionError::AlreadyBegun | SessionError::OtherCorpus(_))

@@ -108,6 +108,7 @@ impl Server {
     }
 
     fn start(&mut self, settings: Settings) -> Result<Vec<Move>, SessionError> {
+        settings.check(&self.compiled)?;
         let mut session = Session::new(Arc::clone(&self.compiled), settings);
         if let Some(file) = &self.data {
             session.record_to(file, Origin::default())?;
@@ -170,6 +171,8 @@ impl Server {
             "facts": world.map(|world| world.facts().paths()).unwrap_or_default(),
             "hint": world.and_then(|world| world.hint()),
             "summary": world.and_then(|world| world.summary()),
+            "story": inspection.as_ref().and_then(|it| it.story.as_ref()),
+            "ending": session.filter(|it| it.is_over()).and_then(Session::ending),
             "over": session.is_some_and(Session::is_over),
         })
     }

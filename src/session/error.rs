@@ -32,6 +32,9 @@ pub enum SessionError {
     /// It could not be recorded, and so it did not happen.
     #[error(transparent)]
     Record(#[from] RecordError),
+    /// A story evening cannot be played.
+    #[error(transparent)]
+    NoStory(#[from] crate::drama::NoStory),
     /// A record that lacks a game's beginning could not be replayed.
     #[error("a game can only be recorded from its start, and only once")]
     AlreadyBegun,

@@ -1,4 +1,5 @@
 use super::Session;
+use crate::drama::{Evening, StoryOutline};
 use crate::episodes::{EventOutline, PlanOutline};
 use crate::mind::Mind;
 use crate::npc::Decision;
@@ -10,6 +11,8 @@ pub struct Inspection<'a> {
     pub events: Vec<EventOutline>,
     /// The log that the NPC is following.
     pub plan: Option<PlanOutline>,
+    /// The plot so far and the drama manager's decisions, in a story evening.
+    pub story: Option<StoryOutline>,
     /// How she chose her last move.
     pub decision: &'a Decision,
     /// What she believes or remembers beyond the world's own facts.
@@ -21,6 +24,12 @@ impl Session {
     pub fn inspect(&self) -> Inspection<'_> {
         let episodes = self.stage.episodes();
         let beliefs = self.stage.mind().map(Mind::beliefs).unwrap_or_default();
-        Inspection { events: episodes.events(), plan: episodes.plan(), decision: &self.decision, beliefs }
+        Inspection {
+            events: episodes.events(),
+            plan: episodes.plan(),
+            story: self.evening().map(Evening::outline),
+            decision: &self.decision,
+            beliefs,
+        }
     }
 }

@@ -3,7 +3,6 @@
 use super::{Beat, Session, SessionError, Settings};
 use crate::compile::Compiled;
 use crate::record::{DataFile, Entry, Origin, RecordError, Recording, Setup, TurnRecord};
-use crate::stage::Stage;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -37,9 +36,9 @@ impl Session {
         if self.journal.is_some() || self.turn.is_some() || !self.beats.is_empty() {
             return Err(SessionError::AlreadyBegun);
         }
-        let Settings { condition, ranker, seed, participant, npc } = self.settings.clone();
+        let Settings { condition, ranker, seed, participant, npc, story } = self.settings.clone();
         let (scenario, corpus_hash) = (self.compiled.header().name.clone(), self.compiled.hash().to_owned());
-        let setup = Setup { scenario, corpus_hash, condition, ranker, seed, participant, npc, origin };
+        let setup = Setup { scenario, corpus_hash, condition, ranker, seed, participant, npc, story, origin };
         self.journal = Some(Journal::new(Recording::begin(file, &setup)?));
         Ok(self.recall_choices()?)
     }
@@ -125,7 +124,7 @@ impl Session {
 
     /// An earlier state is reached by playing up to it.
     fn play_again(&mut self, beats: impl IntoIterator<Item = Beat>) {
-        self.stage = Stage::new(self.compiled.material(), self.settings.seed);
+        self.stage = super::opening_stage(&self.compiled, &self.settings);
         (self.moves_since_player, self.checkpoint) = (0, None);
         self.beats.clear();
         beats.into_iter().for_each(|beat| self.apply(beat));
@@ -160,7 +159,7 @@ impl Session {
 
 impl From<&Setup> for Settings {
     fn from(setup: &Setup) -> Self {
-        let Setup { condition, ranker, seed, npc, .. } = *setup;
-        Self { condition, ranker, seed, npc, participant: setup.participant.clone() }
+        let Setup { condition, ranker, seed, npc, story, .. } = *setup;
+        Self { condition, ranker, seed, npc, story, participant: setup.participant.clone() }
     }
 }

@@ -16,6 +16,7 @@ pub use settings::Settings;
 
 use crate::compile::Compiled;
 use crate::context::Situation;
+use crate::drama::Evening;
 use crate::moves::{Action, Meaning, Move};
 use crate::npc::{self, Decision};
 use crate::record::{Entry, Outcome};
@@ -50,11 +51,16 @@ pub struct Session {
     at_rest: bool,
 }
 
+fn opening_stage(compiled: &Compiled, settings: &Settings) -> Stage {
+    let stage = Stage::new(compiled.material(), settings.seed);
+    if settings.story { stage.with_story(compiled.material(), Some(settings.seed)) } else { stage }
+}
+
 impl Session {
     /// A new game. Others may have opening moves: see [`Self::step`].
     pub fn new(compiled: Arc<Compiled>, settings: Settings) -> Self {
         Self {
-            stage: Stage::new(compiled.material(), settings.seed),
+            stage: opening_stage(&compiled, &settings),
             compiled,
             settings,
             beats: Vec::new(),
@@ -97,6 +103,18 @@ impl Session {
     /// Whether the game has ended and everybody has had their last word.
     pub fn is_over(&self) -> bool {
         self.at_rest && self.world().has_ended()
+    }
+
+    /// The story, in a story evening.
+    pub fn evening(&self) -> Option<&Evening> {
+        self.stage.evening()
+    }
+
+    /// The closing words that fit how the game went, and then how its story came out, a paragraph each.
+    pub fn ending(&self) -> Option<String> {
+        let epilogue = self.evening().into_iter().flat_map(|story| story.epilogue(self.world()));
+        let paragraphs: Vec<_> = self.world().ending().into_iter().chain(epilogue).collect();
+        (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
     }
 
     /// Plays the next move of anybody but the player; `None` once it is the player's turn.
@@ -150,6 +168,15 @@ impl Session {
     /// that followed are taken back.
     pub fn failed(&mut self, action: &Action) -> Result<(), SessionError> {
         self.advance(Beat::Failed(action.clone()))
+    }
+
+    /// Plays a recorded beat again.
+    pub fn replay(&mut self, beat: Beat) -> Result<(), SessionError> {
+        match beat {
+            Beat::Move(played) => self.observe(played),
+            Beat::Wait => self.wait(),
+            Beat::Failed(action) => self.failed(&action),
+        }
     }
 
     /// What the planner would do in the player's place.
@@ -240,7 +267,7 @@ impl Session {
         let undone = self.beats.split_off(turn_start + offset);
         let this_turn = self.beats.split_off(turn_start);
 
-        let fresh = || (0, Stage::new(self.compiled.material(), self.settings.seed));
+        let fresh = || (0, opening_stage(&self.compiled, &self.settings));
         let (reached, stage) = self.checkpoint.take().unwrap_or_else(fresh);
         self.stage = stage;
         self.beats.split_off(reached).into_iter().for_each(|beat| self.enact(beat));

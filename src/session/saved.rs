@@ -151,6 +151,7 @@ impl Session {
         data: Option<&DataFile>,
     ) -> Result<Self, SaveError> {
         saved.check(&compiled)?;
+        saved.settings.check(&compiled)?;
         let mut session = Self::new(compiled, saved.settings);
         data.map(|file| session.record_to(file, Origin::default())).transpose()?;
         session.atomically(|session| {

@@ -1,3 +1,5 @@
+use super::SessionError;
+use crate::compile::Compiled;
 use crate::menu::{Condition, Ranker};
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +17,26 @@ pub struct Settings {
     pub participant: Option<String>,
     /// Whether the planner plays the NPC. If not, the caller reports her moves.
     pub npc: bool,
+    /// Whether it is a story evening. [`Self::check`] says whether it can be.
+    pub story: bool,
+}
+
+impl Settings {
+    /// Refuses a story evening in a scenario that has no story, or no policy for it.
+    pub fn check(&self, compiled: &Compiled) -> Result<(), SessionError> {
+        Ok(self.story.then(|| compiled.story()).transpose().map(drop)?)
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { condition: Condition::default(), ranker: Ranker::default(), seed: 0, participant: None, npc: true }
+        Self {
+            condition: Condition::default(),
+            ranker: Ranker::default(),
+            seed: 0,
+            participant: None,
+            npc: true,
+            story: false,
+        }
     }
 }

@@ -5,6 +5,7 @@ mod watch;
 pub use watch::Trouble;
 
 use crate::compile::Compiled;
+use crate::context::Context;
 use crate::episodes::EventOutline;
 use crate::moves::{Heard, Move, Name};
 use crate::scenario::{Log, Row};
@@ -44,18 +45,27 @@ pub struct Simulator {
     compiled: Arc<Compiled>,
     player: Player,
     sentences: Vec<Sentence>,
+    story: bool,
 }
 
 impl Simulator {
     /// A simulator with this kind of player.
     pub fn new(compiled: Arc<Compiled>, player: Player) -> Self {
         let sentences = if player == Player::Random { compiled.sentences() } else { Vec::new() };
-        Self { compiled, player, sentences }
+        Self { compiled, player, sentences, story: false }
+    }
+
+    /// Makes the games story evenings, or not. In those, the player often takes up the story.
+    #[must_use]
+    pub fn with_story(self, story: bool) -> Self {
+        Self { story, ..self }
     }
 
     /// Plays the game that a seed stands for.
     pub fn play(&self, seed: u64) -> Result<Game, SessionError> {
-        let mut session = Session::new(Arc::clone(&self.compiled), Settings { seed, ..Settings::default() });
+        let settings = Settings { seed, story: self.story, ..Settings::default() };
+        settings.check(&self.compiled)?;
+        let mut session = Session::new(Arc::clone(&self.compiled), settings);
         let (mut random, mut silent, mut trouble) = (fastrand::Rng::with_seed(seed), 0, None);
         session.drain()?;
         let has_ended =
@@ -64,7 +74,9 @@ impl Simulator {
             if has_ended(&session) || silent == SILENT_TURNS {
                 break;
             }
-            let own = if self.player == Player::Random && turn < RANDOM_TURNS {
+            let own = if let Some(line) = self.story_line(&session, &mut random) {
+                session.observe(line.clone()).map(|()| Some(line))?
+            } else if self.player == Player::Random && turn < RANDOM_TURNS {
                 self.random_turn(&mut session, &mut random)?
             } else {
                 let planned = session.player_move();
@@ -85,6 +97,14 @@ impl Simulator {
         let unfinished = if silent == SILENT_TURNS { Trouble::Stall } else { Trouble::Endless };
         let trouble = trouble.or((!has_ended(&session)).then_some(unfinished));
         Ok(Game { log: log_of(&session, format!("game-{seed}").into()), trouble })
+    }
+
+    /// The line that was just hinted at, mostly, and now and then any other of the story's.
+    fn story_line(&self, session: &Session, random: &mut fastrand::Rng) -> Option<Move> {
+        let lines = session.evening()?.live_lines(session.world());
+        let hinted = lines.iter().find(|line| line.awaited && random.u8(..4) > 0);
+        let line = hinted.or_else(|| random.choice(&lines).filter(|_| random.u8(..4) == 0))?;
+        Some(Move::line(self.compiled.header().player.clone(), &line.text, Some(line.meaning.clone())))
     }
 
     fn random_turn(&self, session: &mut Session, random: &mut fastrand::Rng) -> Result<Option<Move>, SessionError> {

@@ -51,6 +51,8 @@ struct Written {
     seed: u64,
     flagging: Option<bool>,
     keep_audio: Option<Spanned<bool>>,
+    #[serde(default)]
+    story: bool,
     consent: Spanned<String>,
     instructions: Spanned<String>,
     #[serde(default)]
@@ -123,6 +125,7 @@ impl StudyFile {
             seed: written.seed,
             flagging: written.flagging.unwrap_or(true),
             keep_audio: written.keep_audio.is_some_and(Spanned::into_inner),
+            story: written.story,
             consent: tidy(written.consent.get_ref()),
             instructions: tidy(written.instructions.get_ref()),
             questions: written.questions.into_iter().map(tidy_question).collect(),

@@ -21,6 +21,9 @@ pub struct Procedure {
     pub flagging: bool,
     /// Whether participants are asked to let their recordings be kept.
     pub keep_audio: bool,
+    /// Whether the games are story evenings.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub story: bool,
     /// What they agree to.
     pub consent: String,
     /// What they are told to do.

@@ -4,7 +4,7 @@
 
 use crate::compile::Compiled;
 use crate::menu::{Condition, PAGE_SIZE, Ranker};
-use crate::moves::{Beat, Meaning};
+use crate::moves::Meaning;
 use crate::record::{DataFile, Outcome, RecordError, SessionRecord, TurnRecord};
 use crate::session::{Session, SessionError, Settings};
 use rayon::prelude::*;
@@ -175,11 +175,7 @@ fn replay_game(
     let mut beats = data.beats(&game.id)?.into_iter().enumerate().peekable();
     for turn in data.turns(&game.id)? {
         while let Some((_, beat)) = beats.next_if(|(before, _)| *before < turn.beats_before) {
-            match beat {
-                Beat::Move(played) => session.observe(played)?,
-                Beat::Wait => session.wait()?,
-                Beat::Failed(action) => session.failed(&action)?,
-            }
+            session.replay(beat)?;
         }
         let (meant, page) = (meant(&turn), session.hear(turn.heard.clone())?);
         let offered = session.menu().into_iter().flat_map(|menu| menu.meanings());

@@ -32,6 +32,7 @@ impl Study {
     ) -> Result<Self, StudyError> {
         let (sources, frozen) = unchanged(file, recogniser)?;
         let compiled = compile(&sources)?;
+        Settings { story: file.procedure.story, ..Settings::default() }.check(&compiled)?;
         let roster = Roster { data: DataFile::open(&file.data)?, study: file.name.clone(), cohort };
         Ok(Self { roster, frozen: Arc::new(frozen), compiled })
     }
@@ -106,6 +107,7 @@ impl Study {
             seed: procedure.game_seed(enrolment.place, *position),
             participant: Some(enrolment.id.clone()),
             npc: true,
+            story: procedure.story,
         };
         let origin = Origin {
             study: Some(self.name().into()),

@@ -8,6 +8,7 @@ mod audio;
 mod audit;
 mod completions;
 mod dinners;
+mod drama;
 mod durability;
 mod eval;
 mod listener;

@@ -87,6 +87,7 @@ const SESSIONS: &[Column] = &[
     column("ranker", Text, "What ordered the menus: learned or paper."),
     column("flagging", Flag, "The player was asked to flag options, or did."),
     column("npc", Flag, "The planner played the NPC."),
+    column("story", Flag, "It was a story evening."),
     column("scenario", Text, "The scenario's name."),
     column("corpus_hash", Text, "The hash of the scenario's files."),
     column("speech_model", Text, "The recogniser and its model; empty if none was used."),

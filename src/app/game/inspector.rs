@@ -3,6 +3,7 @@
 use crate::app::theme::{Palette, bold};
 use crate::app::words;
 use crate::context::{Judged, Verdict};
+use crate::drama::StoryOutline;
 use crate::episodes::EventOutline;
 use crate::menu::Menu;
 use crate::moves::Move;
@@ -24,6 +25,9 @@ pub fn show(ui: &mut Ui, session: &Session) {
         if let Some(menu) = session.menu() {
             section(ui, "Why these options", |ui| options(ui, menu));
             section(ui, "Kept off the menu", |ui| vetoes(ui, menu));
+        }
+        if let Some(outline) = &inspection.story {
+            section(ui, "Drama manager, latest first", |ui| story(ui, outline));
         }
         section(ui, "Plan", |ui| match &inspection.plan {
             Some(plan) => {
@@ -98,6 +102,28 @@ fn beliefs(ui: &mut Ui, beliefs: &[String]) {
         ui.weak("Only what is true.");
     }
     beliefs.iter().for_each(|belief| drop(ui.weak(belief)));
+}
+
+fn story(ui: &mut Ui, outline: &StoryOutline) {
+    for (title, names) in [("Plot", &outline.plot), ("Open", &outline.open), ("Denied", &outline.denied)] {
+        entry(ui, title, if names.is_empty() { "Nothing.".into() } else { names.join(", ") });
+    }
+    for (index, decision) in outline.decisions.iter().enumerate().rev() {
+        let is_latest = index + 1 == outline.decisions.len();
+        let when = decision.after.as_ref().map_or("At the start".into(), |point| format!("After {point}"));
+        let lull = if decision.lull { ", in a lull" } else { "" };
+        let state = if decision.done {
+            ""
+        } else if is_latest && !outline.over {
+            " (waiting)"
+        } else {
+            " (dropped)"
+        };
+        let title = format!("{when}{lull}: {}{state}", decision.chosen);
+        CollapsingHeader::new(title).id_salt((index, is_latest)).default_open(is_latest).show(ui, |ui| {
+            decision.alternatives.iter().for_each(|it| drop(ui.weak(format!("{:.3}  {}", it.value, it.action))));
+        });
+    }
 }
 
 /// Only the latest event at each level is open at first.

@@ -173,7 +173,7 @@ impl Game {
                     .history()
                     .iter()
                     .filter(|played| played.actor == header.player && played.say.is_some());
-                paper::ending(ui, world, said.count(), &self.options.exits, art)
+                paper::ending(ui, &self.session, said.count(), &self.options.exits, art)
             }
             Some(Overlay::Verbs(thing, beside)) => actions::verbs(ui, thing, *beside, &self.offers, header, art),
             Some(Overlay::Actions(search)) => search.show(ui, ui.max_rect(), &self.offers),

@@ -6,6 +6,7 @@ use crate::app::theme::{Palette, bold};
 use crate::app::{widgets, words};
 use crate::moves::{Name, kind_of};
 use crate::scenario::Header;
+use crate::session::Session;
 use crate::world::{Sheet, SheetRow, World};
 use eframe::egui::{self, Align2, Id, Order, Rect, RichText, Sense, Ui, Vec2};
 
@@ -35,12 +36,18 @@ pub fn reading(ui: &Ui, over: Rect, thing: &Name, world: &World, header: &Header
 }
 
 /// How the game went, with the buttons that leave it.
-pub fn ending(ui: &Ui, world: &World, lines_said: usize, exits: &[(super::Exit, String)], art: &Art) -> Option<Intent> {
-    let over = ui.max_rect();
+pub fn ending(
+    ui: &Ui,
+    session: &Session,
+    lines_said: usize,
+    exits: &[(super::Exit, String)],
+    art: &Art,
+) -> Option<Intent> {
+    let (over, world) = (ui.max_rect(), session.world());
     float(ui, "ending", over, 380.0, |ui| {
         ui.heading("The end");
         widgets::scrolling(over.height() - 150.0).show(ui, |ui| {
-            world.ending().inspect(|ending| widgets::announce(&ui.label(*ending)));
+            session.ending().inspect(|ending| widgets::announce(&ui.label(ending)));
             if let Some(sheet) = world.summary().filter(|sheet| !sheet.rows.is_empty()) {
                 ui.add_space(4.0);
                 widgets::caption(ui, &sheet.title);

@@ -1,6 +1,7 @@
 //! All that has been said and done.
 
 use crate::app::{art::Art, theme::Palette, widgets, words};
+use crate::drama::NARRATOR;
 use crate::moves::Move;
 use crate::scenario::Header;
 use crate::world::World;
@@ -23,6 +24,7 @@ pub fn show(ui: &mut Ui, history: &[Move], world: &World, header: &Header, art: 
                 let is_new_speaker = speaker.replace(&played.actor) != Some(&played.actor);
                 let label = match header.player == played.actor {
                     true => own_line(ui, line),
+                    false if played.actor == NARRATOR => narration(ui, line),
                     false => their_line(ui, line, is_new_speaker.then(|| art.figure(&played.actor, header)), art),
                 };
                 ui.ctx().accesskit_node_builder(label.id, |node| node.set_description(format!("said by {who}")));
@@ -47,6 +49,11 @@ fn balloon(ui: &mut Ui, text: RichText, fill: egui::Color32) -> egui::Response {
     let galley =
         egui::WidgetText::from(text).into_galley(ui, Some(egui::TextWrapMode::Wrap), width, egui::TextStyle::Body);
     frame.show(ui, |ui| ui.label(galley)).inner
+}
+
+fn narration(ui: &mut Ui, line: &str) -> egui::Response {
+    let text = RichText::new(line).italics().color(Palette::of(ui).accent);
+    Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| ui.label(text)).inner
 }
 
 fn own_line(ui: &mut Ui, line: &str) -> egui::Response {

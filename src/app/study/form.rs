@@ -81,7 +81,8 @@ impl Form {
     }
 
     fn design(&mut self, ui: &mut Ui) {
-        let Procedure { conditions, design, ranker, engine, seed, flagging, keep_audio, .. } = &mut self.procedure;
+        let Procedure { conditions, design, ranker, engine, seed, flagging, keep_audio, story, .. } =
+            &mut self.procedure;
         section(ui, "Conditions");
         ui.horizontal_wrapped(|ui| {
             let was = std::mem::take(conditions);
@@ -102,6 +103,7 @@ impl Form {
             (Input::Keyboard, "Keyboard only"),
         ];
         pick(ui, "Speech engine", engine, engines);
+        ui.checkbox(story, "Games are story evenings, steered by the drama manager");
         section(ui, "Recording");
         ui.checkbox(flagging, "Participants tick every option that means what they meant");
         *keep_audio &= *engine != Input::Keyboard;
