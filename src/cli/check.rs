@@ -18,7 +18,6 @@ pub struct Args {
 struct Unplayable(&'static str, String);
 
 pub fn run(args: Args) -> Outcome {
-    let sources = Sources::open(args.scenario.as_deref())?;
     let is_story = |path: &&PathBuf| {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
             && !path.is_dir()
@@ -29,6 +28,7 @@ pub fn run(args: Args) -> Outcome {
         print_report(&report, args.json)?;
         return verdict("story", &report.faults);
     }
+    let sources = Sources::open(args.scenario.as_deref())?;
     let report = crate::compile::check(&sources);
     #[cfg(feature = "window")]
     let report = with_art_faults(report, &sources)?;

@@ -1,8 +1,9 @@
 //! A story in a small scenario, played through the protocol.
 
+use crate::support::desk::Desk;
 use crate::support::protocol::{Caller, request, started};
 use serde_json::{Value, json};
-use std::sync::Arc;
+use std::{fs, sync::Arc};
 use tableside::drama::{Method, Player, Training};
 use tableside::record::DataFile;
 use tableside::serve::Server;
@@ -152,5 +153,29 @@ fn check_knows_the_scenarios_names() {
     ] {
         let report = check(&sources(&STORY.replace(from, to), Some(STORY))).to_string();
         assert!(report.starts_with(expected), "{report}");
+    }
+}
+
+#[test]
+fn a_player_is_fitted_to_simulated_logs_and_to_a_data_file() {
+    let desk = Desk::new();
+    fs::create_dir_all(desk.path("gate/logs")).unwrap();
+    for (name, text) in FILES.into_iter().chain([("story.toml", STORY)]) {
+        fs::write(desk.path("gate").join(name), text).unwrap();
+    }
+    desk.json("drama train gate --games 2000");
+    desk.json("simulate gate --story --games 3 --player random --out logs");
+    let mut game = Server::new(gate(), Engine::default());
+    game.record_to(desk.file());
+    for story in [true, false] {
+        game.call("start", json!({"story": story}));
+        game.say("Good evening.");
+        game.call("act", json!({"do": "knock"}));
+    }
+    for (recorded, expected) in [("logs", "fitted to "), ("data", "fitted to 2 choices")] {
+        let command = format!("drama train gate/story.toml --games 10 --player fitted --recorded {recorded}");
+        let output = desk.tableside(&command).output().unwrap();
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() && notes.contains(expected), "{notes}");
     }
 }
