@@ -1,6 +1,6 @@
 //! What fits now? The seam between ways of following a game and those who consult them, the menu and the NPC.
 
-use crate::moves::{Action, Meaning, Move, Name};
+use crate::moves::{Action, Meaning, Move, Name, Part};
 use crate::world::{Outcome, World};
 use serde::Serialize;
 
@@ -160,6 +160,11 @@ pub trait Situation {
 
     /// Runs the plan recognizer and the critics on a move, as if it had been made.
     fn judge(&self, candidate: &Move) -> Verdict;
+
+    /// All that a move could be taken for, if it were made now.
+    fn construals(&self, candidate: &Move) -> Vec<Part> {
+        candidate.parts().to_vec()
+    }
 
     /// What the contexts give the player to say now.
     fn live_lines(&self) -> Vec<LiveLine> {

@@ -4,6 +4,7 @@ use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Situation
 use crate::corpus::{DialogueLibrary, EventLogIndex};
 use crate::drama::{Evening, StoryScript};
 use crate::episodes::Episodes;
+use crate::grammar::Grammar;
 use crate::mind::{Character, Mind};
 use crate::moves::{Action, Meaning, Move, Name, Part};
 use crate::rituals::{RitualGrammar, Rituals};
@@ -30,6 +31,8 @@ pub struct Material {
 /// What an author writes by hand beside the world. It is small, so it is read at each start and never cached.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
+    /// `language.toml`.
+    pub grammar: Option<Arc<Grammar>>,
     /// `mind.toml`.
     pub character: Option<Arc<Character>>,
     /// `story.toml`.
@@ -42,6 +45,7 @@ impl Script {
     /// Reads those of the files that a scenario has, and adds their faults to `faults`.
     pub fn read(sources: &Sources, header: &Header, rules: &Rules, faults: &mut Faults) -> Self {
         Self {
+            grammar: Grammar::read(sources, header, rules, faults).map(Arc::new),
             character: Character::read(sources, rules, faults).map(Arc::new),
             story: StoryScript::read(sources, header, rules, faults).map(Arc::new),
             rituals: RitualGrammar::read(sources, header, rules, faults).map(Arc::new),
@@ -222,6 +226,10 @@ impl Situation for Stage {
     fn judge(&self, candidate: &Move) -> Verdict {
         let verdicts = self.authored.each().map(|context| context.judge(candidate, &self.world));
         verdicts.fold(self.episodes.judge(candidate, &self.world), Verdict::and)
+    }
+
+    fn construals(&self, candidate: &Move) -> Vec<Part> {
+        self.world.events(candidate).into_iter().flat_map(|event| event.construals).collect()
     }
 
     fn live_lines(&self) -> Vec<LiveLine> {

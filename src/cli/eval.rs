@@ -37,8 +37,8 @@ pub fn run(args: Args) -> Outcome {
         Evaluation { engine, ..eval::on_cases(&compiled, &cases, args.ranker)? }
     } else {
         let mut faults = Faults::default();
-        let (scenario, rules) = compile::read(&sources, &mut faults).filter(|_| !faults.has_errors()).ok_or(faults)?;
-        eval::cross_validate(&scenario, &rules, args.folds.into(), args.ranker)?
+        let (scenario, rules, script) = compile::read_all(&sources, &mut faults).ok_or(faults)?;
+        eval::cross_validate(&scenario, &rules, script.grammar, args.folds.into(), args.ranker)?
     };
     print_report(&evaluation, args.json)
 }

@@ -54,6 +54,7 @@ pub fn check(sources: &Sources) -> CheckReport {
         let material = Material { script, ..super::index(&scenario, rules, &mut faults) };
         super::citations::warn_of_unknown_names(&material, &mut faults);
         warn_of_idle_rules(&material, &mut faults);
+        warn_of_idle_equivalents(&material, &mut faults);
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
         if let Some(story) = &material.script.story {
             story.warn(&material.library, &material.index, &material.rules, &mut faults);
@@ -74,6 +75,15 @@ fn warn_of_idle_rules(Material { rules, library, .. }: &Material, faults: &mut F
         let meant = nearest(name, library.sets(actor).map(|set| set.name.as_str()));
         let fix = meant.map_or("add a line that means it".into(), |meant| format!("did you mean `{meant}`?"));
         faults.warning("world.toml", line, format!("no line of {actor}'s means `{name}`"), fix);
+    }
+}
+
+fn warn_of_idle_equivalents(Material { header, library, script, .. }: &Material, faults: &mut Faults) {
+    let named = script.grammar.iter().flat_map(|grammar| grammar.corpus_meanings());
+    for (name, line) in named.filter(|(name, _)| library.set(&header.player, name).is_none()) {
+        let meant = nearest(name, library.sets(&header.player).map(|set| set.name.as_str()));
+        let fix = meant.map_or("add a line that means it".into(), |meant| format!("did you mean `{meant}`?"));
+        faults.warning(crate::grammar::FILE, line, format!("no line of {}'s means `{name}`", header.player), fix);
     }
 }
 

@@ -60,6 +60,7 @@ impl Compiled {
         understanding.restore_encoder(encoder::load);
         let rules = Arc::new(Rules::read(sources, &header, &mut Faults::default()));
         let script = Script::read(sources, &header, &rules, &mut Faults::default());
+        understanding.set_grammar(script.grammar.clone());
         let library = Arc::clone(understanding.library());
         let material = Material { header: Arc::new(header), rules, library, index: Arc::new(index), script };
         Some(Arc::new(Self { material, understanding, hash }))
@@ -85,20 +86,23 @@ impl Compiled {
     pub fn new(sources: &Sources) -> Result<Arc<Self>, CompileError> {
         let mut faults = Faults::default();
         match read_all(sources, &mut faults) {
-            Some((scenario, rules, script)) => Ok(Self::train(&scenario, rules, script, sources.hash())?),
+            Some((scenario, rules, script)) => Ok(Self::from_parts(&scenario, rules, script, sources.hash())?),
             None => Err(faults.into()),
         }
     }
 
-    /// Compiles a scenario that is already read, such as one with some logs held out, without its [`Script`].
-    pub fn from_parts(scenario: &Scenario, rules: Arc<Rules>, hash: String) -> Result<Arc<Self>, IndexError> {
-        Self::train(scenario, rules, Script::default(), hash)
-    }
-
-    fn train(scenario: &Scenario, rules: Arc<Rules>, script: Script, hash: String) -> Result<Arc<Self>, IndexError> {
+    /// Compiles a scenario that is already read, such as one with some logs held out.
+    pub fn from_parts(
+        scenario: &Scenario,
+        rules: Arc<Rules>,
+        script: Script,
+        hash: String,
+    ) -> Result<Arc<Self>, IndexError> {
         let material = index(scenario, rules, &mut Faults::default());
         let signs: Vec<_> = scenario.logs.par_iter().map(|log| signs_before_each_row(log, &material)).collect();
-        let understanding = Understanding::train_with(Arc::clone(&material.library), scenario, &signs, encoder::load)?;
+        let mut understanding =
+            Understanding::train_with(Arc::clone(&material.library), scenario, &signs, encoder::load)?;
+        understanding.set_grammar(script.grammar.clone());
         Ok(Arc::new(Self { material: Material { script, ..material }, understanding, hash }))
     }
 
@@ -132,6 +136,7 @@ impl Compiled {
     pub fn sentences(&self) -> Vec<Sentence> {
         let of_story = self.material.script.story.iter().flat_map(|story| story.wordings());
         let mut sentences = self.material.library.sentences();
+        sentences.extend(self.material.script.grammar.iter().flat_map(|grammar| grammar.sentences()));
         sentences.extend(of_story.map(|text| Sentence { text: text.into(), weight: 1.0 }));
         sentences
     }
@@ -160,7 +165,7 @@ pub fn read(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rul
 }
 
 /// Reads every file, and gives nothing if any has errors.
-fn read_all(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rules>, Script)> {
+pub fn read_all(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rules>, Script)> {
     let (scenario, rules) = read(sources, faults)?;
     let script = Script::read(sources, &scenario.header, &rules, faults);
     (!faults.has_errors()).then_some((scenario, rules, script))

@@ -8,12 +8,14 @@ pub use cases::{Case, read_cases, recognise};
 pub use scores::{Confusion, RANKS_READ, Scores};
 
 use crate::compile::Compiled;
+use crate::grammar::Grammar;
 use crate::menu::{Condition, Ranker};
 use crate::moves::Heard;
 use crate::scenario::{Faults, Log, Scenario, SourceError};
 use crate::search::IndexError;
 use crate::session::{Session, SessionError, Settings};
 use crate::speech::{SpeechError, audio::AudioError};
+use crate::stage::Script;
 use crate::world::Rules;
 use scores::Outcome;
 use serde::Serialize;
@@ -80,6 +82,7 @@ pub fn on_cases(compiled: &Arc<Compiled>, cases: &[Case], ranker: Ranker) -> Res
 pub fn cross_validate(
     scenario: &Scenario,
     rules: &Arc<Rules>,
+    grammar: Option<Arc<Grammar>>,
     folds: usize,
     ranker: Ranker,
 ) -> Result<Evaluation, EvalError> {
@@ -88,6 +91,7 @@ pub fn cross_validate(
         return Err(EvalError::TooFewLogs);
     }
     let mut tally = Tally { ranker, outcomes: Default::default() };
+    let script = Script { grammar, ..Script::default() };
     for fold in 0..folds {
         let logs = |held_out: bool| {
             let dealt = scenario.logs.iter().enumerate().filter(move |(at, _)| (at % folds == fold) == held_out);
@@ -98,7 +102,7 @@ pub fn cross_validate(
             logs: logs(false).collect(),
             phrases: scenario.phrases.clone(),
         };
-        let compiled = Compiled::from_parts(&rest, Arc::clone(rules), format!("fold {fold}"))?;
+        let compiled = Compiled::from_parts(&rest, Arc::clone(rules), script.clone(), format!("fold {fold}"))?;
         logs(true).try_for_each(|log: Log| tally.replay(&compiled, &Case::typed(log, &scenario.header.player)))?;
     }
     Ok(Evaluation { folds: Some(folds), ..tally.finish(&scenario.header.player)? })

@@ -9,7 +9,7 @@ use crate::moves::{Move, Name, Part};
 const LINES_BACK: usize = 12;
 const MAX_MENTIONS: usize = 8;
 /// How many of the player's lines back "what about ...?" finds its question.
-const QUESTIONS_BACK: usize = 2;
+const QUESTIONS_BACK: usize = 1;
 
 /// What the meaning of a sentence depends on, beside its words.
 #[derive(Clone, Debug, Default, PartialEq)]

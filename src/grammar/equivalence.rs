@@ -173,6 +173,17 @@ impl Grammar {
         is_own_use || form.conjuncts().iter().all(|form| self.equivalent(form).is_some())
     }
 
+    /// Whether a statement is one that a listener would take the speaker's word for, or that gives an amount.
+    pub fn is_news(&self, form: &LogicalForm) -> bool {
+        let lexicon = &self.lexicon;
+        let words = form.slots().iter().filter(|(slot, _)| matches!(slot, Slot::Verb | Slot::Is));
+        let mut words =
+            words.filter_map(|(slot, value)| lexicon.get(lexicon.id_in(*slot, value))).map(|it| &it.definition);
+        words.any(|it| {
+            !it.asserts.is_empty() || !it.denies.is_empty() || !it.without.is_empty() || it.takes == Takes::Amount
+        })
+    }
+
     /// Reads one entry under `[meanings]`.
     pub(super) fn add_equivalent(&mut self, meaning: &Text, written: &Equivalents, reader: &mut RuleReader) {
         let offset = meaning.span().start;
@@ -222,7 +233,8 @@ impl Grammar {
                 LogicalForm::new(form.mood, form.slots().iter().map(|(slot, value)| (*slot, blank_for(value))))
             };
             let has_all = tried.iter().all(|(_, value)| form.slots().iter().any(|(_, it)| it == value));
-            (has_all && !self.has_unknown_word(&form)).then(|| (blanked(&form), blanked(&self.gist(&form))))
+            (has_all && self.unknown_words(&form).next().is_none())
+                .then(|| (blanked(&form), blanked(&self.gist(&form))))
         })
     }
 }

@@ -27,6 +27,11 @@ impl Grammar {
         self.generate_in(form, &Discourse::between(speaker, listener))
     }
 
+    /// The same, as the player says it to the NPC.
+    pub fn say(&self, form: &LogicalForm) -> Option<String> {
+        self.generate(form, &self.guest, &self.host)
+    }
+
     /// The same for a clause that follows another, whose subject it may call "it" or "they".
     pub fn generate_after(
         &self,

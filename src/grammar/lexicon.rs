@@ -15,6 +15,8 @@ pub(crate) type LexemeId = usize;
 
 /// The verb of "where is ...?", which stands for all the scenario's verbs of place.
 pub(crate) const WHERE: &str = "where";
+/// The subject of "I don't know about the rest".
+pub(crate) const REST: &str = "rest";
 
 /// What sort of word a lexeme is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -25,17 +25,16 @@ mod written;
 pub use completion::Completion;
 pub use discourse::Discourse;
 pub use form::{LogicalForm, Mood, Quantifier, Slot};
-pub(crate) use lexicon::{Class, Lexeme, Lexicon, Takes, WHERE};
+pub(crate) use lexicon::{Class, Lexeme, Lexicon, REST, Takes, WHERE};
 pub(crate) use nouns::spoken;
 pub use parsing::{MAX_STEPS, Reading};
 pub use repair::Repair;
 
 use crate::moves::Name;
 use crate::scenario::{Faults, Header, Slots, Sources};
-use crate::world::{RuleReader, Rules, World};
+use crate::world::{RuleReader, Rules};
 use predicates::PredicateReader;
 use productions::{Expander, Productions};
-use std::sync::Arc;
 
 /// The scenario's file.
 pub const FILE: &str = "language.toml";
@@ -51,12 +50,12 @@ pub struct Grammar {
     /// The player, and the NPC, who speaks for the house as "we".
     guest: Name,
     host: Name,
-    lost_word: tokens::Token,
+    stand_ins: [tokens::Token; 2],
 }
 
 impl Grammar {
     /// Reads a scenario's `language.toml`, and adds its faults to `faults`; `None` if it has no such file.
-    pub fn read(sources: &Sources, header: &Header, rules: &Arc<Rules>, faults: &mut Faults) -> Option<Self> {
+    pub fn read(sources: &Sources, header: &Header, rules: &Rules, faults: &mut Faults) -> Option<Self> {
         let file = sources.toml(FILE, faults)?;
         let written: written::Written = file.parse(faults)?;
         let mut reader = RuleReader::new(&file, rules.vocabulary(), faults);
@@ -66,7 +65,7 @@ impl Grammar {
         let fillers = tokens::FILLERS.split(',').chain(written.fillers.iter().map(String::as_str));
         let fillers = fillers.map(|filler| tokens::split(filler).into_iter().map(|word| word.text).collect::<Vec<_>>());
         lexicon.fillers = fillers.filter(|words| !words.is_empty()).collect();
-        nouns::add(&mut lexicon, &written, header, rules, World::new(Arc::clone(rules)).facts(), &mut reader);
+        nouns::add(&mut lexicon, &written, header, rules, &mut reader);
         PredicateReader { lexicon: &mut lexicon, written: &written, reader: &mut reader }.add_all();
         let mut expander =
             Expander::english(&mut lexicon).map_err(|error| reader.error(0, error, "report this")).ok()?;
@@ -74,7 +73,7 @@ impl Grammar {
 
         let mut grammar = Self {
             productions: expander.finish(),
-            lost_word: repair::lost_word(&lexicon),
+            stand_ins: repair::stand_ins(&lexicon),
             lexicon,
             equivalents: Vec::new(),
             equivalent_lines: Vec::new(),

@@ -19,14 +19,7 @@ pub(crate) fn spoken(name: &str) -> Name {
 }
 
 /// Adds things, then nouns, to an empty lexicon.
-pub(super) fn add(
-    lexicon: &mut Lexicon,
-    written: &Written,
-    header: &Header,
-    rules: &Rules,
-    facts: &Facts,
-    reader: &mut RuleReader,
-) {
+pub(super) fn add(lexicon: &mut Lexicon, written: &Written, header: &Header, rules: &Rules, reader: &mut RuleReader) {
     let people = [&header.player, &header.npc].into_iter().chain(&rules.actors);
     let mut members: IndexMap<Name, IndexSet<Name>> = (header.slots.lists().iter())
         .map(|list| (list.name.clone(), list.values.keys().map(|it| spoken(it)).collect()))
@@ -37,7 +30,7 @@ pub(super) fn add(
     things.extend(rules.kinds.keys().chain(written.names.keys().map(|it| it.get_ref())).map(|it| spoken(it)));
     for (name, noun) in &written.nouns {
         let holds = noun.holds.as_ref().map(|text| reader.condition(text));
-        let found = holds.map(|holds| satisfying(&holds, &things, facts)).unwrap_or_default();
+        let found = holds.map(|holds| satisfying(&holds, &things, rules.initial())).unwrap_or_default();
         let own = members.entry(name.get_ref().clone()).or_default();
         own.extend(found.into_iter().chain(noun.members.iter().map(|it| spoken(it))));
         things.extend(own.iter().cloned());

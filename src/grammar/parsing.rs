@@ -1,9 +1,10 @@
 //! From a line to its readings: of one clause or a few, as it stands or with one word repaired.
 
 use super::derivation::{Derivation, Task};
-use super::repair::{self, Repair};
+use super::repair::{Repair, is_nearly_a_name};
 use super::tokens::{Token, tokens};
 use super::{Discourse, Grammar, LogicalForm, Mood, Slot};
+use crate::moves::Name;
 
 /// The most steps that reading one line may take, repairs and all. Past it, only what was already found is given.
 pub const MAX_STEPS: u32 = 12_000;
@@ -13,6 +14,8 @@ const MAX_WORDS: usize = 40;
 /// The most clauses in a line, and the most readings of it.
 const MAX_CLAUSES: usize = 3;
 const MAX_READINGS: usize = 3;
+/// The fewest words in a clause that another follows.
+const SHORTEST_CLAUSE: usize = 3;
 
 /// One way to understand a line.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +32,8 @@ pub struct Reading {
 /// The reading of one line.
 pub(super) struct Parser<'a> {
     grammar: &'a Grammar,
+    /// It ends in a question mark.
+    is_question: bool,
     steps_left: u32,
     /// The most tokens that any attempt has read.
     farthest: usize,
@@ -45,21 +50,26 @@ impl Grammar {
         if tokens.is_empty() || tokens.len() > MAX_WORDS {
             return Vec::new();
         }
-        let mut parser = Parser { grammar: self, steps_left: MAX_STEPS, farthest: 0 };
+        let is_question = text.trim_end().ends_with('?');
+        let mut parser = Parser { grammar: self, is_question, steps_left: MAX_STEPS, farthest: 0 };
         let mut readings = parser.clauses(&tokens, 0, discourse, MAX_CLAUSES);
-        if may_repair && readings.iter().all(|reading| reading.forms.iter().any(|form| self.has_unknown_word(form))) {
-            for (repair, tokens) in repair::attempts(self, &tokens, parser.farthest) {
+        let strange = |reading: &Reading| {
+            reading.forms.iter().flat_map(|form| self.unknown_words(form)).cloned().collect::<Vec<_>>()
+        };
+        readings.retain(|reading| !strange(reading).iter().any(|word| is_nearly_a_name(&self.lexicon, word)));
+        if may_repair && readings.iter().all(|reading| !strange(reading).is_empty()) {
+            for (repair, tokens) in self.repairs(&tokens, parser.farthest) {
                 // A word that was taken for a name may be respelt, but not skipped.
                 let is_outdone = readings.iter().any(|it| it.repair.unwrap_or(Repair::Respelt) < repair);
                 if parser.steps_left == 0 || is_outdone {
                     break;
                 }
                 let repaired = parser.clauses(&tokens, 0, discourse, 1).into_iter();
-                let known = repaired.filter(|it| !it.forms.iter().any(|form| self.has_unknown_word(form)));
+                let known = repaired.filter(|it| it.forms.iter().all(|form| self.survives_repair(form, repair)));
                 readings.extend(known.map(|reading| Reading { repair: Some(repair), ..reading }));
             }
         }
-        if text.trim_end().ends_with('?') {
+        if is_question {
             let last = readings.iter_mut().filter_map(|reading| reading.forms.last_mut());
             last.filter(|form| form.mood == Mood::State).for_each(|form| form.mood = Mood::Ask);
         }
@@ -79,9 +89,9 @@ impl Grammar {
         readings
     }
 
-    /// Whether a form names something by a word that the scenario does not have.
-    pub fn has_unknown_word(&self, form: &LogicalForm) -> bool {
-        form.slots().iter().any(|(slot, value)| self.lexicon.is_unknown(*slot, value))
+    /// The words in a form that the scenario does not have, and that are taken for the names of things.
+    pub fn unknown_words<'a>(&'a self, form: &'a LogicalForm) -> impl Iterator<Item = &'a Name> {
+        form.slots().iter().filter(|(slot, value)| self.lexicon.is_unknown(*slot, value)).map(|(_, value)| value)
     }
 }
 
@@ -90,6 +100,7 @@ impl Parser<'_> {
     fn clauses(&mut self, tokens: &[Token], start: usize, discourse: &Discourse, most: usize) -> Vec<Reading> {
         let rest = tokens.get(start..).unwrap_or_default();
         let mut derivation = Derivation::new(self.grammar, discourse, rest, Task::Parse, self.steps_left);
+        derivation.features.push(("marked", if self.is_question { "yes" } else { "no" }));
         derivation.run();
         (self.steps_left, self.farthest) = (derivation.steps_left, self.farthest.max(start + derivation.farthest));
         let resolved = derivation.found.into_iter().filter_map(|found| {
@@ -101,6 +112,7 @@ impl Parser<'_> {
         if !whole.is_empty() || most == 1 {
             return whole.into_iter().map(|(_, reading)| reading).collect();
         }
+        begun.retain(|(length, _)| *length >= SHORTEST_CLAUSE);
         begun.sort_by_key(|(length, reading)| (std::cmp::Reverse(*length), reading.cost));
         begun.dedup_by_key(|(length, _)| *length);
         for (length, first) in begun {

@@ -1,6 +1,6 @@
 //! Selectional restrictions: whether the words of a clause can be about the same things.
 
-use super::lexicon::{Class, LexemeId, Lexicon};
+use super::lexicon::{Class, LexemeId, Lexicon, REST};
 use super::set::Set;
 use super::{LogicalForm, Quantifier, Slot};
 
@@ -13,9 +13,9 @@ pub(super) struct Filled<'a> {
 }
 
 /// The slots that say something of the subject or narrow a description.
-const PREDICATES: [Slot; 11] = {
+const PREDICATES: [Slot; 12] = {
     use Slot::*;
-    [Verb, Is, Kind, Adjective, Most, More, With, Without, Under, Over, Upto]
+    [Verb, Is, Kind, Adjective, Most, More, Except, With, Without, Under, Over, Upto]
 };
 
 /// A clause, or as much of one as has been read.
@@ -101,7 +101,14 @@ impl Clause<'_> {
                 Some(_) if self.filled[..at].iter().any(|other| other.lexeme == it.lexeme) => false,
                 Some(thing) => range.contains(thing),
                 None if Quantifier::named(it.value).is_some() => !range.is_empty(),
-                None => it.slot != Slot::Subject && range.meets(&self.lexicon.open) || it.value == "rest",
+                None if it.slot == Slot::Subject => it.value == REST,
+                // An unknown word is taken for a thing only where nothing but things of an open sort can stand.
+                None => {
+                    let mut closed = range;
+                    closed.remove(&self.lexicon.open);
+                    matches!(it.slot, Slot::Object | Slot::With | Slot::Without)
+                        && (closed.is_empty() || range == Set::ALL)
+                }
             }
         };
         !subjects.is_empty() && self.filled.iter().enumerate().all(fits)
@@ -128,6 +135,7 @@ impl Clause<'_> {
         let has_predicate = self.has(&PREDICATES);
         let offered = self.lexicon.get(self.lexicon.there).map(|there| there.subjects).unwrap_or_default();
         match self.quantifier(self.described()) {
+            Some(Quantifier::Any) if !has_predicate => false,
             Some(Quantifier::The) => self.has(&PREDICATES[2..]) && !self.domain().is_empty(),
             Some(_) if !self.has(&PREDICATES[..2]) => self.domain().meets(&offered),
             Some(_) => !self.domain().is_empty(),

@@ -4,7 +4,7 @@ use super::aggregation::aggregated;
 use super::evidence::{about, opened, with_verb};
 use super::truth::{Beliefs, Truth, all, not, sorts_of};
 use crate::grammar::Slot::{self, *};
-use crate::grammar::{Lexeme, LogicalForm, Mood, Quantifier, Takes, WHERE};
+use crate::grammar::{Lexeme, LogicalForm, Mood, Quantifier, REST, Takes, WHERE};
 use crate::moves::Name;
 use crate::world::number_name;
 
@@ -189,7 +189,7 @@ impl Beliefs<'_> {
         // Where she never knows a "no", nobody takes her list for the whole truth.
         forms.extend(
             (!found.unknown.is_empty() && !found.no.is_empty())
-                .then(|| LogicalForm::new(Mood::Unknown, [(Subject, "rest".into())])),
+                .then(|| LogicalForm::new(Mood::Unknown, [(Subject, REST.into())])),
         );
         opened(forms, question, (quantifier == Quantifier::Any).then_some(is_any))
     }

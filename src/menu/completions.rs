@@ -1,5 +1,6 @@
 //! How might a half-typed line end? Sentences that the menu is sure to understand, the best for the situation first.
 
+use super::parsed::Parsed;
 use crate::context::{LiveLine, Situation, Verdict};
 use crate::corpus::{DialogueLibrary, Opening, Openings, Typed, ValueKind};
 use crate::moves::{Meaning, Move, Name};
@@ -20,6 +21,9 @@ const EXPECTED: f32 = 4.0;
 /// The scores of live lines: one that is awaited, and one that is on offer.
 const AWAITED: f32 = 10.0;
 const ON_OFFER: f32 = 2.0;
+/// The score of the grammar's plainest sentence, and what each step away from that loses.
+const COMPOSED: f32 = 0.5;
+const PER_COST: f32 = 0.2;
 /// What each further completion of the same wording loses.
 const REPEATED: f32 = 1.5;
 
@@ -37,6 +41,8 @@ pub struct Completion {
 pub(super) struct Completer<'a> {
     pub library: &'a DialogueLibrary,
     pub openings: &'a Openings,
+    /// None if the menu will not consult a grammar.
+    pub parsed: Option<Parsed<'a>>,
     /// None in text-only.
     pub situation: Option<&'a dyn Situation>,
     /// What the situation alone suggests, with its probability.
@@ -51,11 +57,19 @@ impl Completer<'_> {
         let typed = Typed::new(text);
         let mut found = self.by_live_lines(&typed);
         found.extend(self.by_corpus(&typed));
+        found.extend(self.by_grammar(text));
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
         let mut offered: Vec<Completion> = Vec::new();
-        for completion in found {
+        for mut completion in found {
+            if offered.len() == MAX_COMPLETIONS {
+                break;
+            }
+            // The grammar may read more in a corpus line than its label says.
+            if let Some(meaning) = self.parsed.as_ref().and_then(|parsed| parsed.leading(&completion.text)) {
+                completion.meaning = meaning;
+            }
             let is_new = offered.iter().all(|it| it.meaning != completion.meaning && it.text != completion.text);
-            if offered.len() < MAX_COMPLETIONS && is_new && self.is_allowed(&completion.meaning) {
+            if is_new && self.is_allowed(&completion.meaning) {
                 offered.push(completion);
             }
         }
@@ -69,6 +83,13 @@ impl Completer<'_> {
             Some(Completion { text, meaning: line.meaning, score: if line.awaited { AWAITED } else { ON_OFFER } })
         };
         lines.into_iter().filter_map(complete).collect()
+    }
+
+    fn by_grammar(&self, text: &str) -> Vec<Completion> {
+        let completions = self.parsed.iter().flat_map(|parsed| parsed.complete(text, MAX_COMPLETIONS));
+        completions
+            .map(|(text, meaning, cost)| Completion { text, meaning, score: COMPOSED - PER_COST * cost as f32 })
+            .collect()
     }
 
     fn by_corpus(&self, typed: &Typed) -> Vec<Completion> {

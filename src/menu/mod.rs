@@ -6,6 +6,7 @@ mod learned;
 mod live;
 mod pages;
 mod paper;
+mod parsed;
 mod ranking;
 #[cfg(test)]
 mod tests;

@@ -3,9 +3,11 @@
 use super::completions::{Completer, Completion};
 use super::learned::LearnedMenu;
 use super::paper::PaperRanker;
+use super::parsed::Parsed;
 use super::{Condition, Menu, Ranker, live};
 use crate::context::Situation;
 use crate::corpus::{DialogueLibrary, Openings};
+use crate::grammar::Grammar;
 use crate::moves::{Heard, Meaning, Name};
 use crate::scenario::Scenario;
 use crate::search::{IndexError, KeyWordIndex, LearnedRanker, Memory, Query, SentenceEncoder};
@@ -19,6 +21,8 @@ pub struct Understanding {
     index: KeyWordIndex,
     learned: LearnedRanker,
     openings: Openings,
+    #[serde(skip)]
+    grammar: Option<Arc<Grammar>>,
 }
 
 impl Understanding {
@@ -39,6 +43,7 @@ impl Understanding {
             index: KeyWordIndex::new(&library)?,
             learned: LearnedRanker::train(scenario, signs, &library, encoder),
             openings: Openings::new(&library),
+            grammar: None,
             library,
         })
     }
@@ -46,6 +51,15 @@ impl Understanding {
     /// After it is read from storage, gives it back the sentence encoder, if it has a use for one.
     pub fn restore_encoder(&mut self, encoder: impl FnOnce() -> Option<Arc<dyn SentenceEncoder>>) {
         self.learned.restore_encoder(encoder);
+    }
+
+    /// Gives it the scenario's grammar, which is never stored, as a second interpreter for the learned ranker.
+    pub fn set_grammar(&mut self, grammar: Option<Arc<Grammar>>) {
+        self.grammar = grammar;
+    }
+
+    fn parsed<'a>(&'a self, situation: Option<&'a dyn Situation>) -> Option<Parsed<'a>> {
+        Some(Parsed::new(self.grammar.as_ref()?, &self.library, situation))
     }
 
     /// The dialogue library.
@@ -66,10 +80,12 @@ impl Understanding {
     pub fn complete(
         &self,
         text: &str,
+        ranker: Ranker,
         situation: Option<&dyn Situation>,
         expected: &[(Meaning, f32)],
     ) -> Vec<Completion> {
-        Completer { library: &self.library, openings: &self.openings, situation, expected }.complete(text)
+        let parsed = (ranker == Ranker::Learned).then(|| self.parsed(situation)).flatten();
+        Completer { library: &self.library, openings: &self.openings, parsed, situation, expected }.complete(text)
     }
 
     /// The menu for one turn of the player's.
@@ -90,8 +106,11 @@ impl Understanding {
         let mut ranking = match ranker {
             Ranker::Paper => paper(),
             Ranker::Learned => {
-                let ranking = LearnedMenu::new(&self.library, &self.index, heard, condition, situation)
-                    .rank(&self.learned, memory);
+                let menu = LearnedMenu::new(&self.library, &self.index, heard, condition, situation);
+                let mut ranking = menu.rank(&self.learned, memory);
+                if let Some(parsed) = (!menu.alternatives.is_empty()).then(|| self.parsed(menu.situation)).flatten() {
+                    parsed.admit(&mut ranking, menu.alternatives);
+                }
                 // If critics forbid all that it thought of, the paper's ranker has a last resort.
                 if ranking.candidates.is_empty() { paper() } else { ranking }
             }

@@ -64,9 +64,9 @@ impl Session {
             Vec::new()
         } else if condition.uses_context() {
             let expected = self.expected.get_or_init(|| understanding.expectations(&self.stage));
-            understanding.complete(text, Some(&self.stage), expected)
+            understanding.complete(text, self.settings.ranker, Some(&self.stage), expected)
         } else {
-            understanding.complete(text, None, &[])
+            understanding.complete(text, self.settings.ranker, None, &[])
         }
     }
 

@@ -35,7 +35,8 @@ impl Suggester {
     ) -> Result<Self, StudioError> {
         let has_meanings = |log: &Log| log.rows.iter().any(|row| row.played.meaning.is_some());
         let scenario = workbench.scenario(games.map(peoples_labels).filter(has_meanings).collect());
-        let compiled = Compiled::from_parts(&scenario, Arc::clone(workbench.rules()), String::new())?;
+        let compiled =
+            Compiled::from_parts(&scenario, Arc::clone(workbench.rules()), Default::default(), String::new())?;
         let library = Arc::clone(&compiled.material().library);
         let mut suggester = Self { compiled, holders: FxHashMap::default(), weights: Vec::new() };
         for (id, line) in library.utterances().iter().enumerate().filter(|(_, line)| line.actor != *library.player()) {

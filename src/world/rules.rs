@@ -131,6 +131,11 @@ impl Rules {
         self.verbs.keys()
     }
 
+    /// What is true as a game begins.
+    pub fn initial(&self) -> &Facts {
+        &self.initial
+    }
+
     /// Whether there is anywhere to be. A world may have only facts and rules.
     pub fn has_room(&self) -> bool {
         !self.places.is_empty()

@@ -1,0 +1,226 @@
+//! The grammar's readings of what was heard, set among the corpus's options.
+
+use super::{Candidate, Ranking, Veto, Why, Words};
+use crate::context::{Situation, Verdict};
+use crate::corpus::DialogueLibrary;
+use crate::grammar::{Discourse, Grammar, LogicalForm, Mood, Reading, Repair, Slot};
+use crate::moves::{Meaning, Move, Part};
+
+/// A reading's odds against a corpus option that has even odds. Those of an exact one beat any such option.
+const EXACT: f32 = 60.0;
+/// A statement that she would only check, which is as often a complaint or an offer that the corpus knows.
+const CHECKED: f32 = 3.0;
+/// A reading with a word for something that the scenario does not have.
+const STRANGE: f32 = 15.0;
+/// A reading that nothing would come of.
+const IDLE: f32 = 0.03;
+/// The bounds of the corpus's odds, which follow its confidence, and the odds of a choice that the player has made before.
+const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
+const REMEMBERED: f32 = 200.0;
+/// What is left of the odds of each later hypothesis, and of each later reading of one.
+const NEXT_HYPOTHESIS: f32 = 0.3;
+const NEXT_READING: f32 = 0.2;
+/// How many hypotheses are parsed, and how many readings are offered.
+const MAX_HYPOTHESES: usize = 4;
+const MAX_OFFERED: usize = 3;
+/// The least confidence with which a reading is offered, and the least with which it may be played without asking.
+const OFFERED_FROM: f32 = 0.01;
+const SURE_FROM: f32 = 0.8;
+
+/// The grammar as an interpreter, for one turn.
+pub(super) struct Parsed<'a> {
+    grammar: &'a Grammar,
+    library: &'a DialogueLibrary,
+    /// None in text-only, where a pronoun refers to nothing.
+    situation: Option<&'a dyn Situation>,
+    discourse: Discourse,
+}
+
+/// A reading on its way to the menu.
+struct Weighed {
+    reading: Reading,
+    meaning: Meaning,
+    odds: f32,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(grammar: &'a Grammar, library: &'a DialogueLibrary, situation: Option<&'a dyn Situation>) -> Self {
+        Self { grammar, library, situation, discourse: grammar.discourse(situation.map_or(&[], Situation::history)) }
+    }
+
+    /// Adds the readings of every hypothesis to a ranking.
+    pub fn admit(&self, ranking: &mut Ranking, alternatives: &[String]) {
+        let mut all: Vec<Weighed> = Vec::new();
+        for (rank, text) in (0..).zip(alternatives.iter().take(MAX_HYPOTHESES)) {
+            for mut weighed in self.weigh(text) {
+                weighed.odds *= NEXT_HYPOTHESIS.powi(rank);
+                match all.iter_mut().find(|known| known.meaning == weighed.meaning) {
+                    Some(known) => known.odds = known.odds.max(weighed.odds),
+                    None => all.push(weighed),
+                }
+            }
+        }
+        all.retain(|weighed| self.is_allowed(&weighed.meaning, &mut ranking.vetoed));
+        all.sort_by(|a, b| b.odds.total_cmp(&a.odds));
+        all.truncate(MAX_OFFERED);
+
+        let total = rival_odds(ranking) + all.iter().map(|weighed| weighed.odds).sum::<f32>();
+        let first = ranking.candidates.first().map(|first| first.meaning.clone());
+        let sure = all.first().is_some_and(|Weighed { reading, meaning, odds }| {
+            // Asking does no harm. Anything else must be what the corpus thinks too.
+            let is_harmless =
+                reading.forms.iter().all(|form| form.mood == Mood::Ask) && meaning.parts().iter().all(is_own);
+            *odds >= EXACT && odds / total >= SURE_FROM && (is_harmless || first.as_ref() == Some(meaning))
+        });
+        let offered = all.into_iter().filter(|weighed| weighed.odds / total >= OFFERED_FROM);
+        let candidates = offered.filter_map(|Weighed { reading, meaning, odds }| {
+            let why = Why::Stated(why(&reading));
+            // The grammar passes over a greeting or an "excuse me" that the corpus has as a part.
+            match first.as_ref().filter(|first| adds_only_bare_parts(first, &meaning)) {
+                Some(first) => {
+                    Some(Candidate { meaning: first.clone(), confidence: odds / total, why, words: Words::Typical })
+                }
+                None => {
+                    Some(Candidate { words: self.words(&reading, &meaning)?, meaning, confidence: odds / total, why })
+                }
+            }
+        });
+        let candidates: Vec<_> = candidates.collect();
+        if !candidates.is_empty() {
+            ranking.admit(candidates, sure);
+        }
+    }
+
+    /// The meaning that the grammar would put at the head of the menu for a typed line, if it would.
+    pub fn leading(&self, text: &str) -> Option<Meaning> {
+        self.weigh(text).into_iter().next().filter(|weighed| weighed.odds >= EXACT).map(|weighed| weighed.meaning)
+    }
+
+    /// The grammar's completions that would head the menu, each with its meaning and cost.
+    pub fn complete(&self, typed: &str, limit: usize) -> impl Iterator<Item = (String, Meaning, u32)> {
+        let completions = self.grammar.complete(typed, &self.discourse, limit).into_iter();
+        let leading = completions.filter(|completion| self.odds(&completion.form) >= EXACT);
+        leading.filter_map(|it| Some((it.text, self.grammar.meaning(&[it.form])?, it.cost)))
+    }
+
+    /// The readings of one hypothesis, best first.
+    fn weigh(&self, text: &str) -> Vec<Weighed> {
+        let readings = self.grammar.parse(text, &self.discourse);
+        // Only an exact reading may stand beside the very words of a corpus line.
+        let least = if !readings.is_empty() && self.library.settled_meaning(text).is_some() { EXACT } else { 0.0 };
+        let weighed = readings.into_iter().filter_map(|reading| {
+            let meaning = self.as_the_corpus_has_it(self.grammar.meaning(&reading.forms)?, &reading);
+            let odds = reading.forms.iter().map(|form| self.odds(form)).fold(EXACT, f32::min) * trust(reading.repair);
+            (odds >= least).then_some(Weighed { reading, meaning, odds })
+        });
+        let mut weighed: Vec<_> = weighed.collect();
+        let is_new = |it: &Weighed| it.meaning.parts().iter().any(is_own);
+        weighed.sort_by(|a, b| b.odds.total_cmp(&a.odds).then(is_new(a).cmp(&is_new(b))));
+        weighed.iter_mut().zip(0..).for_each(|(weighed, rank)| weighed.odds *= NEXT_READING.powi(rank));
+        weighed
+    }
+
+    fn odds(&self, form: &LogicalForm) -> f32 {
+        let grammar = self.grammar;
+        let is_new = || grammar.meaning(std::slice::from_ref(form)).is_some_and(|it| it.parts().iter().any(is_own));
+        let strange: Vec<_> = grammar.unknown_words(form).collect();
+        let is_about_a_thing = form.mood == Mood::State && form.get(Slot::Subject) != Some(self.library.player());
+        if !grammar.is_useful(form) {
+            IDLE
+        } else if !strange.is_empty() {
+            // A word that the corpus knows, or a remark on something found in a thing, is likelier one of its lines.
+            let is_familiar = strange.iter().flat_map(|it| it.split(' ')).any(|word| self.library.is_key_word(word));
+            if is_about_a_thing {
+                IDLE
+            } else if is_familiar {
+                CHECKED
+            } else {
+                STRANGE
+            }
+        } else if form.mood == Mood::State && !grammar.is_news(form) && is_new() {
+            CHECKED
+        } else {
+            EXACT
+        }
+    }
+
+    /// "How much is it?" is a corpus line with no slot, which the world fills. Where it would fill it just as the
+    /// pronoun does, the two are one option.
+    fn as_the_corpus_has_it(&self, meaning: Meaning, reading: &Reading) -> Meaning {
+        let ([part], Some(situation)) = (meaning.parts(), self.situation.filter(|_| reading.refers)) else {
+            return meaning;
+        };
+        let bare = Meaning::from(Part::new(part.name.clone(), []));
+        let is_same =
+            !is_own(part) && self.library.is_offered(&bare) && situation.construals(&self.line(&bare)).contains(part);
+        if is_same { bare } else { meaning }
+    }
+
+    fn line(&self, meaning: &Meaning) -> Move {
+        Move { actor: self.library.player().clone(), meaning: Some(meaning.clone()), ..Move::default() }
+    }
+
+    fn is_allowed(&self, meaning: &Meaning, vetoed: &mut Vec<Veto>) -> bool {
+        let Some(Verdict::Vetoed { critic, reason }) = self.situation.map(|it| it.judge(&self.line(meaning))) else {
+            return true;
+        };
+        if vetoed.iter().all(|veto| veto.meaning != *meaning) {
+            vetoed.push(Veto { meaning: meaning.clone(), critic, reason });
+        }
+        false
+    }
+
+    /// The corpus's words for its own meanings, unless her answer hangs on how the question was put.
+    fn words(&self, reading: &Reading, meaning: &Meaning) -> Option<Words> {
+        let is_put_exactly =
+            |part: &Part| is_own(part) || !part.slots().is_empty() && !self.grammar.questions(part, None).is_empty();
+        if !reading.refers
+            && !meaning.parts().iter().any(is_put_exactly)
+            && self.library.can_say(self.library.player(), meaning)
+        {
+            return Some(Words::Typical);
+        }
+        let sentences = reading.forms.iter().map(|form| self.grammar.say(form));
+        Some(Words::Own(sentences.collect::<Option<Vec<_>>>()?.join(" ")))
+    }
+}
+
+/// Whether a part is a logical form, and not a meaning of the corpus's.
+fn is_own(part: &Part) -> bool {
+    LogicalForm::from_part(part).is_some()
+}
+
+fn adds_only_bare_parts(wider: &Meaning, meaning: &Meaning) -> bool {
+    wider.parts().len() > meaning.parts().len()
+        && wider.parts().ends_with(meaning.parts())
+        && wider.parts().iter().all(|part| part.slots().is_empty() || meaning.parts().contains(part))
+}
+
+/// What a repair leaves of a reading's odds.
+fn trust(repair: Option<Repair>) -> f32 {
+    match repair {
+        None => 1.0,
+        Some(Repair::Respelt) => 0.4,
+        Some(Repair::LittleWord) => 0.3,
+        Some(Repair::Skipped) => 0.05,
+    }
+}
+
+fn rival_odds(ranking: &Ranking) -> f32 {
+    match ranking.candidates.first() {
+        Some(Candidate { why: Why::Learned { explanation, .. }, .. }) if explanation.is_remembered() => REMEMBERED,
+        Some(first) => (first.confidence / (1.0 - first.confidence)).clamp(RIVAL_ODDS.0, RIVAL_ODDS.1),
+        None => RIVAL_ODDS.0,
+    }
+}
+
+fn why(reading: &Reading) -> String {
+    let forms: Vec<_> = reading.forms.iter().map(LogicalForm::to_string).collect();
+    let repair = match reading.repair {
+        None => "",
+        Some(Repair::Respelt) => ", with one word respelt",
+        Some(Repair::LittleWord) => ", with one little word changed",
+        Some(Repair::Skipped) => ", with one word left out",
+    };
+    format!("the grammar reads it as {}{repair}", forms.join(" + "))
+}
