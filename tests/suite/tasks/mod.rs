@@ -1,0 +1,4 @@
+//! Hand-written task models.
+
+mod adapter;
+mod transcripts;
