@@ -71,4 +71,5 @@ pub mod speech;
 pub mod stage;
 pub mod studio;
 pub mod study;
+pub mod tasks;
 pub mod world;

@@ -9,7 +9,8 @@ use crate::mind::{Character, Mind};
 use crate::moves::{Action, Meaning, Move, Name, Part};
 use crate::rituals::{RitualGrammar, Rituals};
 use crate::scenario::{Faults, Header, Sources};
-use crate::world::{Outcome, Rules, World};
+use crate::tasks::{TaskLibrary, Tasks};
+use crate::world::{Outcome, Refusal, Rules, World};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -37,6 +38,8 @@ pub struct Script {
     pub character: Option<Arc<Character>>,
     /// `story.toml`.
     pub story: Option<Arc<StoryScript>>,
+    /// The models in `tasks/`.
+    pub tasks: Option<Arc<TaskLibrary>>,
     /// `rituals.toml`.
     pub rituals: Option<Arc<RitualGrammar>>,
 }
@@ -48,6 +51,7 @@ impl Script {
             grammar: Grammar::read(sources, header, rules, faults).map(Arc::new),
             character: Character::read(sources, rules, faults).map(Arc::new),
             story: StoryScript::read(sources, header, rules, faults).map(Arc::new),
+            tasks: Some(TaskLibrary::read(sources, header, rules, faults)).filter(|it| !it.is_empty()).map(Arc::new),
             rituals: RitualGrammar::read(sources, header, rules, faults).map(Arc::new),
         }
     }
@@ -67,20 +71,27 @@ pub struct Stage {
 /// The contexts that an author writes by hand, in the order in which they observe a move.
 #[derive(Clone, Debug)]
 struct Authored {
+    tasks: Option<Tasks>,
     rituals: Option<Rituals>,
     evening: Option<Evening>,
 }
 
 impl Authored {
     fn each(&self) -> impl Iterator<Item = &dyn Context> {
-        let all: [Option<&dyn Context>; _] =
-            [self.rituals.as_ref().map(|it| it as _), self.evening.as_ref().map(|it| it as _)];
+        let all: [Option<&dyn Context>; _] = [
+            self.tasks.as_ref().map(|it| it as _),
+            self.rituals.as_ref().map(|it| it as _),
+            self.evening.as_ref().map(|it| it as _),
+        ];
         all.into_iter().flatten()
     }
 
     fn each_mut(&mut self) -> impl Iterator<Item = &mut dyn Context> {
-        let all: [Option<&mut dyn Context>; _] =
-            [self.rituals.as_mut().map(|it| it as _), self.evening.as_mut().map(|it| it as _)];
+        let all: [Option<&mut dyn Context>; _] = [
+            self.tasks.as_mut().map(|it| it as _),
+            self.rituals.as_mut().map(|it| it as _),
+            self.evening.as_mut().map(|it| it as _),
+        ];
         all.into_iter().flatten()
     }
 }
@@ -89,12 +100,13 @@ impl Stage {
     /// A game with no moves yet.
     pub fn new(material: &Material, seed: u64) -> Self {
         let Material { header, script, .. } = material;
-        let world = World::new(Arc::clone(&material.rules));
+        let mut world = World::new(Arc::clone(&material.rules));
         Self {
             library: Arc::clone(&material.library),
             history: Vec::new(),
             episodes: Episodes::new(Arc::clone(&material.index), Arc::clone(&material.header), seed),
             authored: Authored {
+                tasks: script.tasks.clone().map(|library| Tasks::new(library, &mut world, seed)),
                 evening: None,
                 rituals: script.rituals.clone().map(|grammar| Rituals::new(grammar, header.npc.clone(), &world)),
             },
@@ -124,6 +136,21 @@ impl Stage {
     /// The context that follows the game by the logs.
     pub fn episodes(&self) -> &Episodes {
         &self.episodes
+    }
+
+    /// The context that follows the game by task models, if the scenario has any.
+    pub fn tasks(&self) -> Option<&Tasks> {
+        self.authored.tasks.as_ref()
+    }
+
+    /// An action as it would be carried out. A task that is none of the world's verbs needs nothing of the world.
+    pub fn resolve(&self, actor: &str, action: &Action) -> Result<Action, Refusal> {
+        if self.is_only_a_task(action) { Ok(action.clone()) } else { self.world.resolve(actor, action) }
+    }
+
+    /// Whether an action is a task that is none of the world's verbs.
+    pub fn is_only_a_task(&self, action: &Action) -> bool {
+        self.tasks().is_some_and(|tasks| tasks.is_own_action(action))
     }
 
     /// The NPC's concerns and beliefs, if the scenario gives her any.
@@ -187,7 +214,10 @@ impl Stage {
         }
         let authored = self.authored.each().flat_map(|context| context.deliberate(role, &self.world, exhaustive));
         judged.extend(authored.map(|Judged { proposal, verdict }| Judged {
-            verdict: self.episodes.veto(&proposal, &self.world).unwrap_or(verdict),
+            verdict: match &proposal.candidate.action {
+                Some(action) if self.is_only_a_task(action) => verdict,
+                _ => self.episodes.veto(&proposal, &self.world).unwrap_or(verdict),
+            },
             proposal,
         }));
         if let Some(rituals) = &self.authored.rituals {

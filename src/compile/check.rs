@@ -34,6 +34,7 @@ pub struct Size {
     causal_links: usize,
     references: usize,
     kinds_of_object: usize,
+    tasks: usize,
     #[serde(flatten)]
     story: Option<StorySize>,
     action_lexicon: Vec<ActionEntry>,
@@ -168,6 +169,7 @@ impl Size {
             causal_links: rows().map(|row| row.caused_by.len()).sum(),
             references: rows().map(|row| row.refers_to.len()).sum(),
             kinds_of_object: rules.kinds.len(),
+            tasks: script.tasks.as_ref().map_or(0, |tasks| tasks.task_count()),
             story: script.story.as_ref().map(|script| script.story.size()),
             action_lexicon: actions.collect(),
         }
@@ -194,6 +196,7 @@ impl fmt::Display for CheckReport {
                 ("references", size.references),
                 ("kinds of object", size.kinds_of_object),
                 ("actions", size.action_lexicon.len()),
+                ("tasks", size.tasks),
             ];
             let mut rows = rows.into_iter().chain(size.story.iter().flat_map(StorySize::rows));
             rows.try_for_each(|(what, count)| writeln!(f, "{count:>8}  {what}"))?;

@@ -16,7 +16,7 @@ use crate::scenario::{Faults, Header, Log, Scenario, SourceError, Sources};
 use crate::search::IndexError;
 use crate::speech::Sentence;
 use crate::stage::{Material, Script, Stage};
-use crate::world::Rules;
+use crate::world::{Rules, World};
 use rayon::prelude::*;
 use std::path::Path;
 use std::sync::Arc;
@@ -137,6 +137,9 @@ impl Compiled {
         let of_story = self.material.script.story.iter().flat_map(|story| story.wordings());
         let mut sentences = self.material.library.sentences();
         sentences.extend(self.material.script.grammar.iter().flat_map(|grammar| grammar.sentences()));
+        let world = || World::new(Arc::clone(&self.material.rules));
+        let of_tasks = self.material.script.tasks.iter().flat_map(|tasks| tasks.sentences(world()));
+        sentences.extend(of_tasks.map(|text| Sentence { text, weight: 1.0 }));
         sentences.extend(of_story.map(|text| Sentence { text: text.into(), weight: 1.0 }));
         sentences
     }
@@ -157,9 +160,11 @@ pub fn read(sources: &Sources, faults: &mut Faults) -> Option<(Scenario, Arc<Rul
     let rules = Rules::read(sources, &scenario.header, faults);
     let rows = scenario.logs.iter().flat_map(|log| &log.rows).map(|row| (&row.played.actor, row.played.say.is_some()));
     let mut lines = rows.chain(scenario.phrases.iter().map(|phrase| (&phrase.actor, true)));
-    if !faults.has_errors() && !lines.any(|(actor, speaks)| speaks && *actor == scenario.header.player) {
+    let has_models = sources.names_in("tasks").any(|name| name.to_lowercase().ends_with(".xml"));
+    if !faults.has_errors() && !has_models && !lines.any(|(actor, speaks)| speaks && *actor == scenario.header.player) {
         let problem = format!("the player, `{}`, says nothing in any log", scenario.header.player);
-        faults.error("scenario.toml", 1, problem, "put a game in logs/NAME.csv, with that name under `actor`");
+        let fix = "put a game in logs/NAME.csv, with that name under `actor`, or a task model in tasks/NAME.xml";
+        faults.error("scenario.toml", 1, problem, fix);
     }
     Some((scenario, Arc::new(rules)))
 }

@@ -8,6 +8,7 @@ use crate::moves::{Action, Meaning, Move};
 use crate::record::{DataFile, Origin};
 use crate::session::{SavedGame, Session, SessionError, Settings};
 use crate::speech::Engine;
+use crate::tasks::TaskError;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json, to_string};
 use std::sync::Arc;
@@ -65,6 +66,8 @@ struct Moves<'a> {
     moves: Vec<WireMove<'a>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     over: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<TaskError>,
 }
 
 impl Server {
@@ -104,7 +107,7 @@ impl Server {
             meaning: it.meaning.as_ref(),
             action: it.action.as_ref(),
         });
-        Ok(to_string(&Moves { moves: wire.collect(), over: session.is_over() })?)
+        Ok(to_string(&Moves { moves: wire.collect(), over: session.is_over(), errors: session.new_task_errors() })?)
     }
 
     fn start(&mut self, settings: Settings) -> Result<Vec<Move>, SessionError> {

@@ -22,6 +22,7 @@ use crate::npc::{self, Decision};
 use crate::record::{Entry, Outcome};
 use crate::search::Memory;
 use crate::stage::Stage;
+use crate::tasks::{TaskError, Tasks};
 use crate::world::World;
 use journal::Journal;
 use std::cell::OnceCell;
@@ -45,6 +46,8 @@ pub struct Session {
     /// What the player is likely to say after the last beat, once a completion has asked.
     expected: OnceCell<Vec<(Meaning, f32)>>,
     journal: Option<Journal>,
+    /// How many of the task models' errors have been handed out.
+    errors_told: usize,
     decision: Decision,
     moves_since_player: usize,
     /// Nobody else had anything to do when last asked, and nothing has happened since.
@@ -69,6 +72,7 @@ impl Session {
             memory: Memory::default(),
             expected: OnceCell::new(),
             journal: None,
+            errors_told: 0,
             decision: Decision::default(),
             moves_since_player: 0,
             at_rest: false,
@@ -88,6 +92,17 @@ impl Session {
     /// The world as it is now.
     pub fn world(&self) -> &World {
         self.stage.world()
+    }
+
+    /// The plans and the interaction history, in a scenario with task models.
+    pub fn tasks(&self) -> Option<&Tasks> {
+        self.stage.tasks()
+    }
+
+    /// What has gone wrong in the task models' scripts since this was last asked. The game went on without them.
+    pub fn new_task_errors(&mut self) -> Vec<TaskError> {
+        let all = self.stage.tasks().map_or(&[][..], Tasks::errors);
+        all.get(std::mem::replace(&mut self.errors_told, all.len())..).unwrap_or_default().to_vec()
     }
 
     /// Every move so far.
@@ -144,7 +159,8 @@ impl Session {
         if self.world().has_ended() {
             Vec::new()
         } else if self.world().rules().is_physical() {
-            self.world().actions(player)
+            let of_tasks = self.tasks().into_iter().flat_map(Tasks::actions).filter(|it| self.stage.is_only_a_task(it));
+            self.world().actions(player).into_iter().chain(of_tasks.cloned()).collect()
         } else {
             self.stage.propose(player).into_iter().filter_map(|proposal| proposal.candidate.action).collect()
         }
@@ -154,7 +170,7 @@ impl Session {
     pub fn act(&mut self, action: &Action) -> Result<Move, SessionError> {
         self.require_running()?;
         let player = &self.compiled.header().player;
-        let played = Move::deed(player.clone(), self.world().resolve(player, action)?);
+        let played = Move::deed(player.clone(), self.stage.resolve(player, action)?);
         self.advance(Beat::Move(played.clone()))?;
         Ok(played)
     }

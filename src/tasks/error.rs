@@ -9,7 +9,7 @@ pub struct Place {
 }
 
 /// Something in a task model that went wrong during play. The game goes on without it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}:{line}: {problem}")]
 pub struct TaskError {
     /// The file, relative to the scenario's folder.
@@ -17,13 +17,11 @@ pub struct TaskError {
     /// The line, from 1.
     pub line: usize,
     /// What happened.
-    #[serde(flatten)]
     pub problem: Problem,
 }
 
 /// What can go wrong in a task model during play.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
-#[serde(rename_all = "snake_case", tag = "kind", content = "detail")]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     /// A script threw this.
     #[error("the script failed: {0}")]
@@ -48,7 +46,28 @@ pub enum Problem {
     Endless(Name),
 }
 
+impl Serialize for TaskError {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { file, line, problem } = self;
+        serde_json::json!({"file": file, "line": line, "kind": problem.kind(), "message": problem.to_string()})
+            .serialize(serializer)
+    }
+}
+
 impl Problem {
+    /// A name that programs can rely on.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Thrown(_) => "thrown",
+            Self::Java(_) => "java",
+            Self::OutOfTime => "out_of_time",
+            Self::OutOfMemory => "out_of_memory",
+            Self::WrongType(_) => "wrong_type",
+            Self::UnknownTask(_) => "unknown_task",
+            Self::Endless(_) => "endless",
+        }
+    }
+
     pub(super) fn at(self, place: &Place) -> TaskError {
         TaskError { file: place.file.clone(), line: place.line, problem: self }
     }

@@ -24,6 +24,7 @@ mod simulation;
 mod studio;
 mod study;
 mod support;
+mod tasks;
 mod voice;
 mod vosk;
 mod websocket;

@@ -125,7 +125,12 @@ impl Discourse {
     }
 
     /// The question after the first empty input that `is_wanted`.
-    pub(super) fn question_of_input(&self, speaker: Actor, id: PlanId, is_wanted: impl Fn(usize) -> bool) -> Option<Task> {
+    pub(super) fn question_of_input(
+        &self,
+        speaker: Actor,
+        id: PlanId,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Option<Task> {
         let class = self.class(id);
         let empty = class.inputs().filter(|slot| class.act().is_none() && !self[id].task.slots[*slot].is_defined());
         let names = empty.filter(|slot| is_wanted(*slot)).map(|slot| Value::Text(class.slots[slot].name.clone()));
@@ -142,8 +147,11 @@ impl Discourse {
             return Vec::new();
         }
         let options = self.options(goal).into_iter().filter_map(|(recipe, _)| {
-            let proposal = self.utterance(Act::Propose(Topic::How), speaker, &[Value::Plan(goal), Value::Recipe(recipe)]);
-            self.switch(&proposal).unwrap_or(speaker == Actor::User && !self.library[recipe].internal).then_some(proposal)
+            let proposal =
+                self.utterance(Act::Propose(Topic::How), speaker, &[Value::Plan(goal), Value::Recipe(recipe)]);
+            self.switch(&proposal)
+                .unwrap_or(speaker == Actor::User && !self.library[recipe].internal)
+                .then_some(proposal)
         });
         options.collect()
     }

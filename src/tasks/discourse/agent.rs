@@ -48,10 +48,15 @@ impl Discourse {
     pub fn due_move(&mut self) -> Option<Item> {
         let Turn::Agent { moves, is_prompted } = self.turn else { return None };
         let most = if self.setting("continue") == Some(true) { MAX_MOVES.1 } else { MAX_MOVES.0 };
-        let is_new = |this: &Self, item: &Item| this.last_request.as_ref().is_none_or(|it| !this.are_alike(it, &item.task));
+        let is_new =
+            |this: &Self, item: &Item| this.last_request.as_ref().is_none_or(|it| !this.are_alike(it, &item.task));
         let item = (moves < most).then(|| self.best_move()).flatten().filter(|item| is_prompted || is_new(self, item));
         item.or_else(|| {
-            (is_prompted && self.says_ok()).then(|| Item { task: self.utterance(Act::Ok, Agent, &[]), site: None, priority: 0 })
+            (is_prompted && self.says_ok()).then(|| Item {
+                task: self.utterance(Act::Ok, Agent, &[]),
+                site: None,
+                priority: 0,
+            })
         })
     }
 
@@ -61,7 +66,11 @@ impl Discourse {
         self.turn = match self.turn {
             _ if task.actor() == Some(User) => {
                 let has_agreed = matches!(act, Some(Act::Accept | Act::Propose(Topic::Should)));
-                if has_agreed && self.venue == Venue::Game && !self.says_ok() { Turn::UNPROMPTED } else { Turn::PROMPTED }
+                if has_agreed && self.venue == Venue::Game && !self.says_ok() {
+                    Turn::UNPROMPTED
+                } else {
+                    Turn::PROMPTED
+                }
             }
             Turn::Agent { moves, is_prompted } if act.is_none() => Turn::Agent { moves: moves + 1, is_prompted },
             Turn::Agent { moves, .. } if act == Some(Act::Say) && self.setting("continue") == Some(true) => {
@@ -127,7 +136,8 @@ impl Discourse {
 
     /// Expands the first undecided goal for which `pick` has a recipe.
     fn decide(&mut self, mut pick: impl FnMut(&mut Self, PlanId) -> Option<RecipeId>) -> bool {
-        let is_decided = self.undecided_goals().into_iter().any(|goal| pick(self, goal).is_some_and(|it| self.expand(goal, it)));
+        let is_decided =
+            self.undecided_goals().into_iter().any(|goal| pick(self, goal).is_some_and(|it| self.expand(goal, it)));
         if is_decided || self.tops.iter().any(|top| self[*top].should == Some(false) && self[*top].status.open) {
             self.refresh();
         }
@@ -149,7 +159,9 @@ impl Discourse {
     fn pick_own_line(&mut self) -> Option<Item> {
         self.undecided_goals().into_iter().find_map(|goal| {
             let mut options = self.options(goal);
-            options.retain(|(recipe, _)| self.library[*recipe].internal && self.is_authorized_recipe(*recipe) != Some(false));
+            options.retain(|(recipe, _)| {
+                self.library[*recipe].internal && self.is_authorized_recipe(*recipe) != Some(false)
+            });
             options.sort_by_key(|(_, applies)| applies.is_none());
             let certain = options.partition_point(|(_, applies)| applies.is_some());
             self.scripts.host().random.shuffle(&mut options[certain..]);
@@ -167,9 +179,11 @@ impl Discourse {
     fn report_circles(&mut self) {
         for goal in self.undecided_goals() {
             let options = self.options(goal);
-            let is_alone = |this: &Self, id: PlanId| this[id].children.iter().filter(|it| this[**it].status.live).count() < 2;
+            let is_alone =
+                |this: &Self, id: PlanId| this[id].children.iter().filter(|it| this[**it].status.live).count() < 2;
             let is_all_there_is = self.lineage(goal).all(|above| is_alone(self, above));
-            if is_all_there_is && !options.is_empty() && options.iter().all(|(it, _)| self.goes_in_a_circle(goal, *it)) {
+            if is_all_there_is && !options.is_empty() && options.iter().all(|(it, _)| self.goes_in_a_circle(goal, *it))
+            {
                 self.give_up(goal);
                 return self.refresh();
             }
@@ -198,18 +212,23 @@ impl Discourse {
             (ASK_WHETHER, whether),
             (REQUEST, self.request_of_other(Agent, id)),
             (ASK_FOR_INPUT, self.question_of_input(Agent, id, |_| !self.can_do(User, id))),
-            (ASK_WHO, is_anybodys.then(|| self.about(Act::Ask(Topic::Who), Agent, id)).filter(|it| self.may_generate(it))),
+            (
+                ASK_WHO,
+                is_anybodys.then(|| self.about(Act::Ask(Topic::Who), Agent, id)).filter(|it| self.may_generate(it)),
+            ),
             (PROPOSE_RECIPE, recipes),
             (ASK_HOW, how),
         ];
-        let best = candidates.into_iter().find_map(|(priority, task)| Some(Item { task: task?, site: Some(id), priority }));
+        let best =
+            candidates.into_iter().find_map(|(priority, task)| Some(Item { task: task?, site: Some(id), priority }));
         agenda.items.extend(best);
     }
 
     /// Whether a task is one to ask about before it is done: optional, a new goal, or hers and not authorized.
     fn needs_consent(&self, id: PlanId) -> bool {
         let plan = &self[id];
-        let is_in_doubt = plan.status.optional || plan.parent.is_none() && !plan.started || plan.task.actor() == Some(Agent);
+        let is_in_doubt =
+            plan.status.optional || plan.parent.is_none() && !plan.started || plan.task.actor() == Some(Agent);
         is_in_doubt && self.class(id).act().is_none() && plan.should.is_none() && !self.is_authorized(Agent, id)
     }
 

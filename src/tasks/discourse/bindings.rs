@@ -9,7 +9,8 @@ use std::sync::Arc;
 impl Discourse {
     pub(super) fn apply_own_bindings(&mut self, id: PlanId) {
         let library = Arc::clone(&self.library);
-        let computed = library[self[id].task.class].bindings.iter().filter(|it| !matches!(it.source, Source::Constant(_)));
+        let computed =
+            library[self[id].task.class].bindings.iter().filter(|it| !matches!(it.source, Source::Constant(_)));
         for binding in computed {
             self.apply(binding, id, id);
         }
@@ -25,12 +26,20 @@ impl Discourse {
     }
 
     /// A step's scripts wait until it is due, since what they read may not exist before.
-    pub(super) fn apply_step_bindings(&mut self, goal: PlanId, recipe: RecipeId, step: usize, to: PlanId, is_due: bool) {
+    pub(super) fn apply_step_bindings(
+        &mut self,
+        goal: PlanId,
+        recipe: RecipeId,
+        step: usize,
+        to: PlanId,
+        is_due: bool,
+    ) {
         let library = Arc::clone(&self.library);
         for binding in &library[recipe].steps[step].bindings {
             let is_awaited = || {
                 let mut reads = library[recipe].all_bindings().flat_map(Binding::reads);
-                library[self[to].task.class].inputs().contains(&binding.slot) && reads.any(|it| it == (binding.holder, binding.slot))
+                library[self[to].task.class].inputs().contains(&binding.slot)
+                    && reads.any(|it| it == (binding.holder, binding.slot))
             };
             match binding.source {
                 Source::Constant(_) => {}
@@ -114,7 +123,8 @@ impl Discourse {
             Value::Object(_) => "object",
             _ => return value,
         };
-        let wanted = slot.type_name.as_deref().filter(|it| ["boolean", "number", "string"].contains(it) && *it != found);
+        let wanted =
+            slot.type_name.as_deref().filter(|it| ["boolean", "number", "string"].contains(it) && *it != found);
         let Some(wanted) = wanted else { return value };
         let problem = format!("`{}.{}` holds a {wanted}, but the value's type is {found}", class.id, slot.name);
         self.scripts.report(Problem::WrongType(problem).at(place));

@@ -36,7 +36,8 @@ impl Discourse {
     pub fn ways(&mut self, task: &Task, actor: Actor) -> Vec<Action> {
         let library = Arc::clone(&self.library);
         let class = &library[task.class];
-        let [object, target] = [0, 1].map(|at| self.word_for(task.argument(at), task.class).filter(|_| at < class.input_count));
+        let [object, target] =
+            [0, 1].map(|at| self.word_for(task.argument(at), task.class).filter(|_| at < class.input_count));
         let Some(verb) = &class.verb else {
             return vec![Action { verb: class.id.clone(), target: target.filter(|_| object.is_some()), object }];
         };
@@ -50,13 +51,16 @@ impl Discourse {
 
     /// Whether nothing in the world keeps the agent from a plan's task.
     pub(super) fn is_feasible(&mut self, id: PlanId) -> bool {
-        self.venue == Venue::Console || self.class(id).verb.is_none() || !self.ways(&self[id].task.clone(), Actor::Agent).is_empty()
+        self.venue == Venue::Console
+            || self.class(id).verb.is_none()
+            || !self.ways(&self[id].task.clone(), Actor::Agent).is_empty()
     }
 
     /// The class that a verb stands for.
     pub fn class_of_verb(&self, verb: &str) -> Option<ClassId> {
         let is_action = |class: &ClassId| self.library[*class].kind == Kind::Action;
-        let loosely = || self.library.actions.iter().copied().find(|class| is_same_verb(verb, &self.library[*class].id));
+        let loosely =
+            || self.library.actions.iter().copied().find(|class| is_same_verb(verb, &self.library[*class].id));
         self.library.find(verb, None).filter(is_action).or_else(loosely)
     }
 
@@ -142,16 +146,23 @@ impl Discourse {
     }
 
     /// The authored line in focus that some words are: one that reads so, or else one that takes any words.
-    pub fn explain_words(&mut self, speaker: Actor, said: &str, is_same: fn(&str, &str) -> bool) -> Option<(Task, PlanId)> {
+    pub fn explain_words(
+        &mut self,
+        speaker: Actor,
+        said: &str,
+        is_same: fn(&str, &str) -> bool,
+    ) -> Option<(Task, PlanId)> {
         let library = Arc::clone(&self.library);
         let site = [true, false].into_iter().find_map(|is_written| {
             let accepts = &mut |this: &mut Self, id: PlanId| {
                 let task = this[id].task.clone();
                 let is_line = this.act(&task) == Some(Act::Say) && this.can_do(speaker, id);
-                is_line && task.argument(0).is_defined() == is_written && (!is_written || {
-                    let wording = this.wording(&task);
-                    wording.others.iter().chain([&wording.text]).any(|text| is_same(said, text))
-                })
+                is_line
+                    && task.argument(0).is_defined() == is_written
+                    && (!is_written || {
+                        let wording = this.wording(&task);
+                        wording.others.iter().chain([&wording.text]).any(|text| is_same(said, text))
+                    })
             };
             self.search_focus(&mut Search { recipes: &library.leading_to_lines, accepts })
         })?;
@@ -166,7 +177,8 @@ impl Discourse {
         let mut lines = Vec::new();
         let accepts = &mut |this: &mut Self, id: PlanId| {
             let task = &this[id].task;
-            let is_opener = this.act(task) == Some(Act::Say) && task.actor() == Some(Actor::User) && this.has_inputs(task);
+            let is_opener =
+                this.act(task) == Some(Act::Say) && task.actor() == Some(Actor::User) && this.has_inputs(task);
             lines.extend(is_opener.then(|| task.clone()));
             false
         };

@@ -87,12 +87,21 @@ impl Discourse {
     pub(super) fn fold_tail_calls(&mut self) {
         while self.stack.len() > MAX_UNFOLDED {
             let mut pairs = self.stack.windows(2).map(|pair| (pair[0].plan, pair[1].plan)).enumerate();
-            let Some((level, (goal, tail))) = pairs.find(|(_, (goal, tail))| self.is_only_tail(*goal, *tail)) else { return };
-            let (Some(parent), occurrence, is_optional_step) = (self[goal].parent, self[goal].occurrence, self[goal].is_optional_step) else {
+            let Some((level, (goal, tail))) = pairs.find(|(_, (goal, tail))| self.is_only_tail(*goal, *tail)) else {
+                return;
+            };
+            let (Some(parent), occurrence, is_optional_step) =
+                (self[goal].parent, self[goal].occurrence, self[goal].is_optional_step)
+            else {
                 return;
             };
             let above = self.edit(parent);
-            above.children.iter_mut().chain(above.steps.iter_mut().flatten()).filter(|it| **it == goal).for_each(|it| *it = tail);
+            above
+                .children
+                .iter_mut()
+                .chain(above.steps.iter_mut().flatten())
+                .filter(|it| **it == goal)
+                .for_each(|it| *it = tail);
             let tail = self.edit(tail);
             (tail.parent, tail.occurrence, tail.is_optional_step) = (Some(parent), occurrence, is_optional_step);
             self.stack.remove(level);
@@ -103,7 +112,8 @@ impl Discourse {
     fn is_only_tail(&self, goal: PlanId, tail: PlanId) -> bool {
         let (plan, class) = (&self[goal], self.class(goal));
         let is_bare = class.slots.len() == DECLARED && class.postcondition.is_none();
-        let is_past = |it: &PlanId| self[*it].status.exhausted && (self[*it].status.done || self[*it].status.standing.passed);
+        let is_past =
+            |it: &PlanId| self[*it].status.exhausted && (self[*it].status.done || self[*it].status.standing.passed);
         plan.occurrence.is_some()
             && self[tail].parent == Some(goal)
             && self[tail].started

@@ -80,7 +80,13 @@ impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fn write(f: &mut fmt::Formatter<'_>, line: &HistoryLine, depth: usize) -> fmt::Result {
             let (open, close) = if line.is_goal { ("[", "]") } else { ("", "") };
-            write!(f, "{:indent$}{open}{}{close}", "", if line.text.is_empty() { " " } else { &line.text }, indent = 3 * depth)?;
+            write!(
+                f,
+                "{:indent$}{open}{}{close}",
+                "",
+                if line.text.is_empty() { " " } else { &line.text },
+                indent = 3 * depth
+            )?;
             line.flags.iter().try_for_each(|flag| write!(f, " {flag}"))?;
             writeln!(f)?;
             line.children.iter().try_for_each(|child| write(f, child, depth + 1))
@@ -149,8 +155,13 @@ impl Discourse {
         }
         let doer = plan.task.actor().filter(|_| class.is_primitive()).map(|actor| self.shown_name(actor));
         let says = class.act().map(|_| "says".to_owned());
-        let has_a_name = |recipe: &RecipeId| class.recipes.len() > 1 || self.library.properties.text(&self.library[*recipe].id, "format").is_some();
-        let how = plan.recipe.filter(|recipe| has_a_name(recipe) && !self.library[*recipe].internal).map(|recipe| self.recipe_phrase(recipe));
+        let has_a_name = |recipe: &RecipeId| {
+            class.recipes.len() > 1 || self.library.properties.text(&self.library[*recipe].id, "format").is_some()
+        };
+        let how = plan
+            .recipe
+            .filter(|recipe| has_a_name(recipe) && !self.library[*recipe].internal)
+            .map(|recipe| self.recipe_phrase(recipe));
         let what = self.untranslated(&self[id].task.clone(), 3).text;
         let words = [doer, says, Some(what), how].into_iter().flatten().collect::<Vec<_>>().join(" ");
         self.edit(id).label = (Some(capitalised(&words).into()), true);
@@ -188,7 +199,8 @@ impl Discourse {
             });
         }
         close_to(&mut open, 0);
-        let untouched = self.tops.iter().filter(|top| !self[**top].started && !self.is_in_focus(**top) && self[**top].status.live);
+        let untouched =
+            self.tops.iter().filter(|top| !self[**top].started && !self.is_in_focus(**top) && self[**top].status.live);
         history.lines.extend(untouched.map(|top| self.line_of(*top)));
         history
     }

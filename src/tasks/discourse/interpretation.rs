@@ -173,7 +173,8 @@ impl Discourse {
         match (self.slot_in_question(proposal), proposal.argument(2)) {
             (named, Value::Undefined) if !yes => {
                 let class = self.class(plan);
-                let optional = class.inputs().filter(|it| class.slots[*it].optional && named.is_none_or(|slot| slot == *it));
+                let optional =
+                    class.inputs().filter(|it| class.slots[*it].optional && named.is_none_or(|slot| slot == *it));
                 for slot in optional.filter(|slot| !self[plan].task.slots[*slot].is_defined()).collect::<Vec<_>>() {
                     self.set_slot(plan, slot, Value::Null);
                 }

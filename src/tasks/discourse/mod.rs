@@ -160,7 +160,11 @@ impl Discourse {
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mark = self.mark();
         let result = work(self);
-        if result.is_some() { self.keep(mark) } else { self.undo(mark) }
+        if result.is_some() {
+            self.keep(mark)
+        } else {
+            self.undo(mark)
+        }
         result
     }
 

@@ -10,7 +10,9 @@ impl Discourse {
     /// Fills in a pattern, whose words are those that `@word` can replace, and in which each `_` takes one of `parts`.
     fn compose(&self, pattern: &str, parts: &[&str]) -> String {
         let mut parts = parts.iter();
-        let words = pattern.split(' ').map(|it| if it == "_" { parts.next().copied().unwrap_or("") } else { self.library.properties.word(it) });
+        let words = pattern
+            .split(' ')
+            .map(|it| if it == "_" { parts.next().copied().unwrap_or("") } else { self.library.properties.word(it) });
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
@@ -60,13 +62,15 @@ impl Discourse {
         let is_answer = self.act(task) == Some(Act::Propose(Topic::What)) && slot == DECLARED + 2;
         let asked = self.subject(task).zip(self.slot_in_question(task)).filter(|_| is_answer);
         let (class, slot) = asked.map_or((task.class, slot), |(subject, slot)| (subject.class, slot));
-        self.slot_property(class, slot, "indefinite").unwrap_or_else(|| match &self.library[class].slots[slot].type_name {
-            Some(name) => {
-                let mut letters = name.chars();
-                let name: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
-                self.compose("a _", &[&name])
+        self.slot_property(class, slot, "indefinite").unwrap_or_else(|| {
+            match &self.library[class].slots[slot].type_name {
+                Some(name) => {
+                    let mut letters = name.chars();
+                    let name: String = letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect();
+                    self.compose("a _", &[&name])
+                }
+                None => self.compose("avalue", &[]),
             }
-            None => self.compose("avalue", &[]),
         })
     }
 
@@ -155,7 +159,8 @@ impl Discourse {
 
     fn refusal(&self, task: &Task) -> String {
         let is_about_input = |it: &&Task| self.act(it) == Some(Act::Propose(Topic::What));
-        let withheld = self.subject(task).filter(is_about_input).and_then(|it| Some((it.argument(1), self.subject(it)?)));
+        let withheld =
+            self.subject(task).filter(is_about_input).and_then(|it| Some((it.argument(1), self.subject(it)?)));
         let Some((slot, goal)) = withheld else { return self.compose("no", &[]) };
         let slot = slot.as_text().map_or("any more values", |slot| slot);
         self.compose("i don't want to specify _ for _", &[slot, &self.library[goal.class].id])

@@ -39,7 +39,9 @@ impl Discourse {
                 return false;
             }
             let takes_any = self.class(id).kind == Kind::Any && self.library[layer.class].kind == Kind::Action;
-            if takes_any || self.are_kin(layer.class, self[id].task.class) && self.unifies(layer, &self[id].task.clone()) {
+            if takes_any
+                || self.are_kin(layer.class, self[id].task.class) && self.unifies(layer, &self[id].task.clone())
+            {
                 return true;
             }
         }
@@ -63,7 +65,8 @@ impl Discourse {
     /// Looks in other top-level plans, and then in new ones. At the console only `@poppable` work is left for that.
     pub(super) fn search_elsewhere(&mut self, search: &mut Search) -> Option<PlanId> {
         let mut current = self.working_focus().map(|focus| self.top_of(focus));
-        let is_poppable = |this: &Self, top| this.library.properties.flag(&this.class(top).id, "poppable") == Some(true);
+        let is_poppable =
+            |this: &Self, top| this.library.properties.flag(&this.class(top).id, "poppable") == Some(true);
         self.attempt(|this| {
             while let Some(top) = current.filter(|top| is_poppable(this, *top)) {
                 this.stack.truncate(this.stack.iter().position(|focus| focus.plan == top).unwrap_or(0));
@@ -85,7 +88,8 @@ impl Discourse {
     fn search_new_goals(&mut self, search: &mut Search) -> Option<PlanId> {
         let is_relevant = |class: &ClassId| self.library[*class].recipes.iter().any(|it| search.recipes.contains(it));
         let tops = self.library.tops.iter().copied().filter(is_relevant);
-        let mut fitting: Vec<_> = tops.filter(|class| self.venue == Venue::Console || self.can_be_taken_up(*class)).collect();
+        let mut fitting: Vec<_> =
+            tops.filter(|class| self.venue == Venue::Console || self.can_be_taken_up(*class)).collect();
         if fitting.len() > 1 {
             fitting.retain(|class| self.suppose(|this| this.search_new_goal(*class, search)).is_some());
         }
@@ -93,7 +97,8 @@ impl Discourse {
             let leading = self.library.leading_to(self.library.uses_of(inner));
             outer == inner || self.library[outer].recipes.iter().any(|recipe| leading.contains(recipe))
         };
-        let widest = fitting.iter().find(|outer| fitting.iter().all(|inner| **outer == *inner || holds(**outer, *inner)));
+        let widest =
+            fitting.iter().find(|outer| fitting.iter().all(|inner| **outer == *inner || holds(**outer, *inner)));
         let class = *widest.or(fitting.first())?;
         self.attempt(|this| this.search_new_goal(class, search))
     }
@@ -126,11 +131,14 @@ impl Discourse {
             this[id].children.clone().into_iter().find_map(|child| this.search(child, skip, search))
         };
         in_children(self, search).or_else(|| {
-            let is_promising = self.is_undecided(id) && self.class(id).recipes.iter().any(|it| search.recipes.contains(it));
+            let is_promising =
+                self.is_undecided(id) && self.class(id).recipes.iter().any(|it| search.recipes.contains(it));
             let options = is_promising.then(|| self.options(id))?;
             let recipes = search.recipes;
             let mut options = options.into_iter().filter(|(recipe, _)| recipes.contains(recipe));
-            options.find_map(|(recipe, _)| self.attempt(|this| this.choose(id, recipe).then(|| in_children(this, search))?))
+            options.find_map(|(recipe, _)| {
+                self.attempt(|this| this.choose(id, recipe).then(|| in_children(this, search))?)
+            })
         })
     }
 }

@@ -33,7 +33,8 @@ impl Discourse {
 
     /// A step of `within`, or else the latest top-level plan for a task.
     pub fn plan_named(&self, name: &str, within: Option<PlanId>) -> Option<PlanId> {
-        let step = within.and_then(|goal| Some(self.holder(goal, Holder::Step(self.library[self[goal].recipe?].step(name)?))));
+        let step =
+            within.and_then(|goal| Some(self.holder(goal, Holder::Step(self.library[self[goal].recipe?].step(name)?))));
         step.or_else(|| {
             let class = self.library.find(name, None)?;
             let mut tops = within.map(|plan| self.top_of(plan)).into_iter().chain(self.tops.iter().rev().copied());
@@ -44,7 +45,8 @@ impl Discourse {
     fn record(&self, task: &Task, occurred: bool) -> Variable {
         let class = &self.library[task.class];
         let slots = class.slots.iter().zip(&task.slots).map(|(slot, value)| (slot.name.clone(), value.clone()));
-        let names = [("task", &class.id), ("model", &class.model)].map(|(key, it)| (key.into(), Value::Text(it.clone())));
+        let names =
+            [("task", &class.id), ("model", &class.model)].map(|(key, it)| (key.into(), Value::Text(it.clone())));
         Variable::Record(slots.chain(names).chain(occurred.then(|| ("when".into(), Value::Number(1.0)))).collect())
     }
 
@@ -150,7 +152,9 @@ impl Discourse {
         let list = lists.list(slot).or_else(|| lists.list(&type_name?.to_lowercase()));
         let names = list.into_iter().flat_map(|list| list.values.keys());
         match type_name {
-            Some("boolean") => [("true", true), ("false", false)].map(|(name, it)| (name.into(), Value::Bool(it))).into(),
+            Some("boolean") => {
+                [("true", true), ("false", false)].map(|(name, it)| (name.into(), Value::Bool(it))).into()
+            }
             Some("number") if list.is_some() => {
                 names.filter_map(|name| Some((name.clone(), Value::Number(name.parse().ok()?)))).collect()
             }
@@ -160,7 +164,8 @@ impl Discourse {
             Some(name) if !["string", "number"].contains(&name) && split_name(name).1.is_empty() => {
                 let source = format!("void Object.assign($this, typeof {name} != 'undefined' && {name}.ENUM)");
                 let scope = vec![("this".into(), Variable::Record(Vec::new()))];
-                let members = self.scripts.run(&Code::setup(&source, place), scope).map(|it| it.this).unwrap_or_default();
+                let members =
+                    self.scripts.run(&Code::setup(&source, place), scope).map(|it| it.this).unwrap_or_default();
                 if members.is_empty() { names.map(as_text).collect() } else { members }
             }
             _ => names.map(as_text).collect(),

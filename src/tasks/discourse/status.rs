@@ -136,7 +136,8 @@ impl Discourse {
             Some(_) => !child.is_optional_step,
             None => plan.is_scripted && self.library[child.task.class].act().is_none(),
         };
-        let complete = plan.declared_done || plan.is_decomposed() && children().filter(is_needed).all(|it| it.status.done);
+        let complete =
+            plan.declared_done || plan.is_decomposed() && children().filter(is_needed).all(|it| it.status.done);
         let success = plan.task.success();
         let is_spent = (plan.is_decomposed() || complete) && children().all(|child| child.status.exhausted);
         Status {
@@ -173,7 +174,8 @@ impl Discourse {
             self.assess_occurrences(id, recipe, step, Standing { blocked, passed: passed[step], ..standing });
             let is_out_of_the_way = |it: &PlanId| {
                 let plan = &self[*it];
-                plan.status.done || plan.is_optional_step && (plan.status.optional || passed[step] || plan.should == Some(false))
+                plan.status.done
+                    || plan.is_optional_step && (plan.status.optional || passed[step] || plan.should == Some(false))
             };
             cleared[step] = !blocked && self[id].steps[step].iter().all(is_out_of_the_way);
         }

@@ -37,7 +37,8 @@ impl Discourse {
         self.offer_to_call_off(&mut agenda);
         self.offer_new_goals(&mut agenda);
         let mut items = agenda.ranked();
-        let is_refusal = |item: &Item| matches!(self.act(&item.task), Some(Act::Propose(Topic::ShouldNot | Topic::Stop)));
+        let is_refusal =
+            |item: &Item| matches!(self.act(&item.task), Some(Act::Propose(Topic::ShouldNot | Topic::Stop)));
         let has_only_refusals = items.iter().all(is_refusal);
         let is_at_a_loss = has_only_refusals || self.venue == Venue::Game && !items.iter().any(Item::is_awaited);
         let has_work = self.tops.iter().any(|top| !self[*top].status.exhausted);
@@ -136,7 +137,8 @@ impl Discourse {
             (Topic::Who, _) => (ANSWER, [User, Agent].map(|actor| ("".into(), actor.into())).into()),
             (Topic::What, Some((subject, slot))) => (ANSWER, self.values_of_slot(subject.class, slot)),
             (Topic::Global, _) => {
-                let [variable, kind] = [0, 1].map(|position| proposal.argument(position).as_text().map(|it| it.as_str()));
+                let [variable, kind] =
+                    [0, 1].map(|position| proposal.argument(position).as_text().map(|it| it.as_str()));
                 (GIVE_VARIABLE, self.values_of(variable.unwrap_or_default(), kind, &self.place_of(&proposal)))
             }
             _ => return,
@@ -169,7 +171,9 @@ impl Discourse {
     pub(super) fn look_ahead(&mut self, id: PlanId, agenda: &mut Agenda) {
         let library = Arc::clone(&self.library);
         // A recipe with words of its own is better chosen by name.
-        let is_nameless = |recipe: &crate::tasks::library::Recipe| recipe.internal || library.properties.text(&recipe.id, "format").is_none();
+        let is_nameless = |recipe: &crate::tasks::library::Recipe| {
+            recipe.internal || library.properties.text(&recipe.id, "format").is_none()
+        };
         let class = &library[self[id].task.class];
         let is_start = agenda.foresight == Foresight::FromFocus;
         let is_wanted = match agenda.foresight {
@@ -211,8 +215,10 @@ impl Discourse {
     /// A task with copies in place of the imagined plans that it speaks of, to some depth.
     pub(super) fn detached(&self, mut task: Task, depth: usize) -> Task {
         for slot in &mut task.slots[DECLARED..] {
-            if let Some(inner) = self.task_in(slot).filter(|_| slot.as_plan().is_none_or(|plan| self.is_imagined(plan))) {
-                *slot = depth.checked_sub(1).map_or(Value::Undefined, |depth| self.detached(inner.clone(), depth).into());
+            if let Some(inner) = self.task_in(slot).filter(|_| slot.as_plan().is_none_or(|plan| self.is_imagined(plan)))
+            {
+                *slot =
+                    depth.checked_sub(1).map_or(Value::Undefined, |depth| self.detached(inner.clone(), depth).into());
             }
         }
         task
@@ -222,9 +228,13 @@ impl Discourse {
     fn offer_to_call_off(&self, agenda: &mut Agenda) {
         let Some(focus) = self.focus() else { return };
         let in_question = self.open_proposal().map_or(&self[focus].task, |pending| &pending.proposal);
-        let is_whether = matches!(self.act(in_question), Some(Act::Propose(Topic::Should | Topic::Repeat) | Act::Ask(Topic::Should | Topic::Repeat)));
+        let is_whether = matches!(
+            self.act(in_question),
+            Some(Act::Propose(Topic::Should | Topic::Repeat) | Act::Ask(Topic::Should | Topic::Repeat))
+        );
         let in_question = in_question.argument(0).as_plan().filter(|_| is_whether);
-        let is_deciding = self.class(focus).act().is_some_and(|act| act.is_request() || act == Act::Propose(Topic::How));
+        let is_deciding =
+            self.class(focus).act().is_some_and(|act| act.is_request() || act == Act::Propose(Topic::How));
         for id in self.stack.iter().rev().map(|focus| focus.plan) {
             if self[id].status.exhausted || Some(id) == in_question || self.class(id).act().is_some() {
                 continue;
@@ -257,14 +267,20 @@ impl Discourse {
             let begun = begun.find(|plan| self[*plan].task.class == class);
             let wanted = begun.map_or_else(|| library.instance(class).into(), Value::Plan);
             let proposal = self.request(User, wanted);
-            let may_be_named = !library[class].internal && flag("interrupt") != Some(false) && self.switch(&proposal) != Some(false);
+            let may_be_named =
+                !library[class].internal && flag("interrupt") != Some(false) && self.switch(&proposal) != Some(false);
             let fresh = library.instance(class);
             if flag("initiative") == Some(true)
-                || begun.is_none() && (self.precondition(&fresh, None) == Some(false) || self.is_already_achieved(&fresh, None))
+                || begun.is_none()
+                    && (self.precondition(&fresh, None) == Some(false) || self.is_already_achieved(&fresh, None))
             {
                 continue;
             }
-            let openers = if self.venue == Venue::Game && self.can_be_taken_up(class) { self.opening_lines(class) } else { Vec::new() };
+            let openers = if self.venue == Venue::Game && self.can_be_taken_up(class) {
+                self.opening_lines(class)
+            } else {
+                Vec::new()
+            };
             if may_be_named && (openers.is_empty() || library.properties.format(&library[class].id).is_some()) {
                 self.offer(agenda, NEW_GOAL, proposal, begun);
             }

@@ -25,7 +25,9 @@ impl Discourse {
     /// A proposal that a task be done. If the task is to propose something, that makes it a question.
     pub fn request(&self, speaker: Actor, wanted: Value) -> Task {
         match self.task_in(&wanted).map(|task| (self.act(task), task)) {
-            Some((Some(Act::Propose(topic)), answer)) if self.library[class_of(Act::Ask(topic))].act() == Some(Act::Ask(topic)) => {
+            Some((Some(Act::Propose(topic)), answer))
+                if self.library[class_of(Act::Ask(topic))].act() == Some(Act::Ask(topic)) =>
+            {
                 self.utterance(Act::Ask(topic), speaker, &answer.slots[DECLARED..])
             }
             _ => self.utterance(Act::Propose(Topic::Should), speaker, &[wanted]),
@@ -90,29 +92,36 @@ impl Discourse {
 
     fn are_equal(&self, one: &Value, other: &Value) -> bool {
         // An utterance can be bound to be about itself, so only so much of it is compared.
-        let is_shallow = |task: &&Task| self.subject(task).and_then(|it| self.subject(it)).and_then(|it| self.subject(it)).is_none();
-        one == other || self.task_in(one).filter(is_shallow).zip(self.task_in(other)).is_some_and(|(a, b)| self.are_alike(a, b))
+        let is_shallow =
+            |task: &&Task| self.subject(task).and_then(|it| self.subject(it)).and_then(|it| self.subject(it)).is_none();
+        one == other
+            || self.task_in(one).filter(is_shallow).zip(self.task_in(other)).is_some_and(|(a, b)| self.are_alike(a, b))
     }
 
     fn are_equal_objects(&mut self, one: &Value, other: &Value, class: ClassId) -> bool {
         matches!(one, Value::Object(_))
-            && self.scripts.apply("$first.equals?.($second)", &[one, other], &self.library[class].place).truth() == Some(true)
+            && self.scripts.apply("$first.equals?.($second)", &[one, other], &self.library[class].place).truth()
+                == Some(true)
     }
 
     /// Whether what a proposal would bring about is so already.
     pub(super) fn is_answered(&mut self, topic: Topic, proposal: &Task) -> bool {
         let is_given = |now: &Value, proposed: &Value| now.is_defined() && (!proposed.is_defined() || now == proposed);
         if topic == Topic::Global {
-            let now = self.scripts.apply("globalThis[$first] ?? undefined", &[proposal.argument(0)], &self.place_of(proposal));
+            let now = self.scripts.apply(
+                "globalThis[$first] ?? undefined",
+                &[proposal.argument(0)],
+                &self.place_of(proposal),
+            );
             return is_given(&now, proposal.argument(2));
         }
         let Some(plan) = proposal.argument(0).as_plan().map(|plan| &self[plan]) else { return false };
         match topic {
             Topic::Should | Topic::Repeat => plan.should == Some(true),
             Topic::ShouldNot | Topic::Stop => plan.should == Some(false),
-            Topic::What => {
-                self.slot_in_question(proposal).is_some_and(|slot| is_given(&plan.task.slots[slot], proposal.argument(2)))
-            }
+            Topic::What => self
+                .slot_in_question(proposal)
+                .is_some_and(|slot| is_given(&plan.task.slots[slot], proposal.argument(2))),
             Topic::Who => is_given(&plan.task.slots[EXTERNAL], proposal.argument(1)),
             Topic::How => is_given(&plan.recipe.map_or(Value::Undefined, Value::Recipe), proposal.argument(1)),
             Topic::Succeeded | Topic::Failed => plan.task.success() == Some(topic == Topic::Succeeded),
@@ -143,7 +152,8 @@ impl Discourse {
         let head = &self.library[task.class].id;
         let subject = self.subject(task).filter(|_| depth > 0);
         let mut inner = subject.map(|subject| self.keys_within(subject, depth - 1)).unwrap_or_default();
-        let with = |inner: &[String], detail: &Name| inner.iter().map(|key| format!("{key},{detail}")).collect::<Vec<_>>();
+        let with =
+            |inner: &[String], detail: &Name| inner.iter().map(|key| format!("{key},{detail}")).collect::<Vec<_>>();
         let recipe = self.recipe_in_question(task);
         match (self.act(task), task.argument(1).as_text(), recipe) {
             (.., Some(recipe)) => inner = with(&inner, &self.library[recipe].id),
@@ -171,7 +181,8 @@ impl Discourse {
 
     /// Whether an utterance may be generated. Unless told otherwise, none is about an internal task.
     pub fn may_generate(&self, utterance: &Task) -> bool {
-        self.switch(utterance).unwrap_or_else(|| self.subject(utterance).is_none_or(|it| !self.library[it.class].internal))
+        self.switch(utterance)
+            .unwrap_or_else(|| self.subject(utterance).is_none_or(|it| !self.library[it.class].internal))
     }
 }
 

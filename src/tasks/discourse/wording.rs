@@ -87,7 +87,9 @@ impl Discourse {
         if self.act(task) != Some(Act::Say) {
             return Wording { text: self.phrase(task, depth), ..Wording::default() };
         }
-        let Some(text) = task.argument(0).as_text() else { return Wording { text: "...".into(), ..Wording::default() } };
+        let Some(text) = task.argument(0).as_text() else {
+            return Wording { text: "...".into(), ..Wording::default() };
+        };
         let place = self.place_of(task);
         let key = task.origin.map_or(text.clone(), |(recipe, step)| format_smolstr!("{}.{step}", library[recipe].id));
         let parsed;
@@ -97,7 +99,9 @@ impl Discourse {
                 let whole = |piece| Template { alternatives: vec![vec![piece]] };
                 parsed = match library[task.class].is_computed() {
                     true => whole(Piece::Script(Code::query(text, &place))),
-                    false => Template::parse(text, Signs::None, &place).unwrap_or(whole(Piece::Words(text.to_string()))),
+                    false => {
+                        Template::parse(text, Signs::None, &place).unwrap_or(whole(Piece::Words(text.to_string())))
+                    }
                 };
                 &parsed
             }
@@ -134,15 +138,20 @@ impl Discourse {
         }
         let words = plain.text.replace(' ', "_");
         let since = self.stack.iter().rposition(|focus| focus.is_interruption).unwrap_or(0);
-        let goals: String = self.stack[since..].iter().map(|focus| format!("[{}]", self.class(focus.plan).id)).collect();
+        let goals: String =
+            self.stack[since..].iter().map(|focus| format!("[{}]", self.class(focus.plan).id)).collect();
         let answering = self.pending.as_ref().map(|_| format_smolstr!("[]{goals}[Accept]_{words}"));
-        let mut keys = [Some(Name::new(&words)), answering, Some(format_smolstr!("[]{goals}_{words}"))].into_iter().flatten();
+        let mut keys =
+            [Some(Name::new(&words)), answering, Some(format_smolstr!("[]{goals}_{words}"))].into_iter().flatten();
         let matched = || {
             let (pattern, replacement) = properties.patterns.iter().find(|(pattern, _)| pattern.is_match(&words))?;
             let captures = pattern.captures(&words)?;
             let mut text = String::new();
             captures.expand(replacement, &mut text);
-            Some((Name::new(pattern.as_str()), Template::parse(&text.replace('_', " "), Signs::None, &self.place_of(task)).ok()?))
+            Some((
+                Name::new(pattern.as_str()),
+                Template::parse(&text.replace('_', " "), Signs::None, &self.place_of(task)).ok()?,
+            ))
         };
         let exact = keys.find_map(|key| Some((key.clone(), properties.translations.get(&key)?.clone())));
         let Some((key, template)) = exact.or_else(matched) else { return plain };

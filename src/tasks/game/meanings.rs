@@ -7,9 +7,30 @@ use crate::tasks::library::{Act, RecipeId, Topic};
 use crate::tasks::value::{Actor, DECLARED, Task, Value};
 
 const YES: [&str; 12] = [
-    "yes", "yes please", "yeah", "yep", "sure", "okay", "all right", "of course", "go ahead", "let's do it", "sounds good", "why not",
+    "yes",
+    "yes please",
+    "yeah",
+    "yep",
+    "sure",
+    "okay",
+    "all right",
+    "of course",
+    "go ahead",
+    "let's do it",
+    "sounds good",
+    "why not",
 ];
-const NO: [&str; 9] = ["no", "no thanks", "no thank you", "nope", "not now", "I'd rather not", "better not", "no way", "I don't think so"];
+const NO: [&str; 9] = [
+    "no",
+    "no thanks",
+    "no thank you",
+    "nope",
+    "not now",
+    "I'd rather not",
+    "better not",
+    "no way",
+    "I don't think so",
+];
 const OK: [&str; 7] = ["okay", "ok", "all right", "right", "I see", "go on", "got it"];
 const ENOUGH: [&str; 4] = ["never mind", "forget it", "stop", "let's stop"];
 /// How many words of an authored line name it, when it has no id.
@@ -93,7 +114,9 @@ impl Discourse {
             Act::Ok => "ok",
             Act::Accept => return Part::new("accept", []).into(),
             Act::Reject => match self.subject(task).cloned() {
-                Some(it) if self.act(&it) == Some(Act::Propose(Topic::What)) => return self.part("withhold", &it, slots),
+                Some(it) if self.act(&it) == Some(Act::Propose(Topic::What)) => {
+                    return self.part("withhold", &it, slots);
+                }
                 _ => return Part::new("reject", []).into(),
             },
             Act::Mention => "mention",
@@ -122,12 +145,15 @@ impl Discourse {
         let asked = utterance.argument(usize::from(subject.is_some())).as_text().cloned();
         slots.extend(asked.iter().filter_map(|input| Some(("input".into(), as_value(input)?))));
         if utterance.argument(2).is_defined() {
-            slots.extend(as_value(&self.text_of(utterance.argument(2), utterance.class)).map(|it| ("value".into(), it)));
+            slots
+                .extend(as_value(&self.text_of(utterance.argument(2), utterance.class)).map(|it| ("value".into(), it)));
         }
         slots.extend(self.recipe_in_question(utterance).map(|it| ("by".into(), self.library[it].id.clone())));
         if let Some(subject) = subject {
             slots.push(("task".into(), self.library[subject.class].id.clone()));
-            for slot in self.library[subject.class].inputs().filter(|it| subject.slots[*it].is_defined() && asked.is_none()) {
+            for slot in
+                self.library[subject.class].inputs().filter(|it| subject.slots[*it].is_defined() && asked.is_none())
+            {
                 let name = self.library[subject.class].slots[slot].name.clone();
                 let value = as_value(&self.text_of(&subject.slots[slot], subject.class));
                 slots.extend(value.filter(|_| !["by", "to", "n"].contains(&name.as_str())).map(|value| (name, value)));
@@ -151,7 +177,8 @@ impl Discourse {
     /// The utterance that a meaning stands for though no menu has it: a proposal of any task, or any input's value.
     pub fn utterance_meaning(&mut self, meaning: &Meaning, speaker: Actor) -> Option<Task> {
         let [part] = meaning.parts() else { return None };
-        let class = self.library.find(part.value("task")?, None).filter(|class| self.library[*class].act().is_none())?;
+        let class =
+            self.library.find(part.value("task")?, None).filter(|class| self.library[*class].act().is_none())?;
         let mut subject = self.library.instance(class);
         for (name, word) in part.slots() {
             if let Some(slot) = self.library[class].slot(name).filter(|slot| *slot >= DECLARED) {
@@ -169,9 +196,17 @@ impl Discourse {
                 let input = part.value("input")?;
                 let value = self.value_of(part.value("value")?, class, self.library[class].slot(input)?);
                 // The question that it answers is about the plan as it stands, with whatever inputs it has.
-                let asked = self.working_focus().into_iter().flat_map(|it| self.lineage(it)).find(|it| self[*it].task.class == class);
+                let asked = self
+                    .working_focus()
+                    .into_iter()
+                    .flat_map(|it| self.lineage(it))
+                    .find(|it| self[*it].task.class == class);
                 let about = asked.map_or(subject.into(), Value::Plan);
-                return Some(self.utterance(Act::Propose(Topic::What), speaker, &[about, Value::Text(input.clone()), value]));
+                return Some(self.utterance(
+                    Act::Propose(Topic::What),
+                    speaker,
+                    &[about, Value::Text(input.clone()), value],
+                ));
             }
             _ => return None,
         };

@@ -110,6 +110,11 @@ impl Tasks {
         self.discourse.scripts.errors()
     }
 
+    /// The player's actions that are live, or that recognition would find a goal or a recipe for.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.deeds.iter().map(|deed| &deed.action)
+    }
+
     /// Whether an action is a task that no verb of the world's stands for, so that the world has no say in it.
     pub fn is_own_action(&self, action: &Action) -> bool {
         self.discourse.class_of_verb(&action.verb).is_some_and(|class| self.discourse.library[class].verb.is_none())
@@ -132,7 +137,8 @@ impl Tasks {
 
     fn take_initiative(&mut self) {
         let library = Arc::clone(&self.discourse.library);
-        let own = library.tops.iter().filter(|top| library.properties.flag(&library[**top].id, "initiative") == Some(true));
+        let own =
+            library.tops.iter().filter(|top| library.properties.flag(&library[**top].id, "initiative") == Some(true));
         for &class in own {
             if self.discourse.precondition(&library.instance(class), None) == Some(false) {
                 self.initiated.remove(&class);
@@ -148,7 +154,11 @@ impl Tasks {
         // Whatever the NPC decides without making a move must show in the player's menu, so it is kept.
         let mark = discourse.mark();
         let is_due = discourse.due_move().is_some();
-        if is_due { discourse.undo(mark) } else { discourse.keep(mark) }
+        if is_due {
+            discourse.undo(mark)
+        } else {
+            discourse.keep(mark)
+        }
         (self.lines, self.deeds) = (discourse.lines(), discourse.deeds());
         let mark = discourse.mark();
         let Some(item) = is_due.then(|| discourse.due_move()).flatten() else {
@@ -189,12 +199,17 @@ impl Tasks {
             let said = played.say.as_ref()?;
             let mut open = self.lines.iter().filter(|line| line.shown.awaited || played.meaning.is_none());
             let exact = open.clone().find(|line| has_same_words(said, &line.shown.text));
-            exact.or_else(|| open.find(|line| line.shown.wordings.iter().any(|it| has_same_words(said, it)))).or_else(|| {
-                let wordings = self.lines.iter().map(|it| it.shown.wordings.iter().chain([&it.shown.text]).map(String::as_str).collect());
-                let scores = played.meaning.is_none().then(|| likenesses(std::slice::from_ref(said), wordings))?;
-                let close = self.lines.iter().zip(scores).filter(|(_, likeness)| *likeness >= MIN_LIKENESS);
-                close.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
-            })
+            exact.or_else(|| open.find(|line| line.shown.wordings.iter().any(|it| has_same_words(said, it)))).or_else(
+                || {
+                    let wordings = self
+                        .lines
+                        .iter()
+                        .map(|it| it.shown.wordings.iter().chain([&it.shown.text]).map(String::as_str).collect());
+                    let scores = played.meaning.is_none().then(|| likenesses(std::slice::from_ref(said), wordings))?;
+                    let close = self.lines.iter().zip(scores).filter(|(_, likeness)| *likeness >= MIN_LIKENESS);
+                    close.rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(line, _)| line)
+                },
+            )
         })
     }
 
@@ -211,7 +226,8 @@ impl Tasks {
         }
         let Some(actor) = self.actor(&played.actor) else { return false };
         let has_said = (played.say.is_some() || played.meaning.is_some()) && self.follow_line(played, actor, position);
-        let has_done = played.action.as_ref().is_some_and(|action| is_done && self.follow_deed(action, actor, position));
+        let has_done =
+            played.action.as_ref().is_some_and(|action| is_done && self.follow_deed(action, actor, position));
         has_said || has_done
     }
 
@@ -225,7 +241,10 @@ impl Tasks {
         if let Some(task) = played.meaning.as_ref().and_then(|meaning| discourse.utterance_meaning(meaning, actor)) {
             let site = discourse.explain(&task);
             let is_new_goal = discourse.act(&task).is_some_and(Act::is_request)
-                && discourse.subject(&task).cloned().is_some_and(|goal| discourse.precondition(&goal, None) != Some(false));
+                && discourse
+                    .subject(&task)
+                    .cloned()
+                    .is_some_and(|goal| discourse.precondition(&goal, None) != Some(false));
             return (site.is_some() || is_new_goal) && self.play(task, site, played.say.clone(), position);
         }
         let Some(said) = played.say.as_ref().filter(|_| discourse.working_focus().is_some()) else { return false };
@@ -242,7 +261,8 @@ impl Tasks {
         let is_theirs = task.actor() != Some(actor.other());
         let task = self.discourse.with_words(task.by(actor), action);
         let site = is_theirs.then(|| self.discourse.explain(&task)).flatten();
-        let is_possible = |this: &mut Discourse| is_theirs && this.has_inputs(&task) && this.precondition(&task, None) != Some(false);
+        let is_possible =
+            |this: &mut Discourse| is_theirs && this.has_inputs(&task) && this.precondition(&task, None) != Some(false);
         let happens = site.is_some() || is_possible(&mut self.discourse);
         before.iter_mut().for_each(|now| self.swap_world(now));
         let turn = self.discourse.turn;
@@ -259,7 +279,8 @@ impl Tasks {
         self.discourse.occur(task, site, words, Performance::Run);
         if let Some(plan) = near.or_else(|| self.discourse.focus().filter(|_| is_request)) {
             let lineage = self.discourse.lineage(plan);
-            let is_named = |it: &PlanId| self.discourse.class(*it).kind == Kind::Goal && !self.discourse.class(*it).internal;
+            let is_named =
+                |it: &PlanId| self.discourse.class(*it).kind == Kind::Goal && !self.discourse.class(*it).internal;
             let mut goals = lineage.clone().filter(is_named);
             let (event, within) = (goals.next().or(lineage.last()).unwrap_or(plan), goals.next());
             drop(goals);
@@ -290,7 +311,10 @@ impl Planned {
         own.actor == played.actor
             && match (&own.action, &played.say) {
                 (Some(_), _) => own.action == played.action,
-                (None, said) => own.meaning == played.meaning || said.as_ref().is_some_and(|said| words.any(|it| has_same_words(said, it))),
+                (None, said) => {
+                    own.meaning == played.meaning
+                        || said.as_ref().is_some_and(|said| words.any(|it| has_same_words(said, it)))
+                }
             }
     }
 }
@@ -298,7 +322,8 @@ impl Planned {
 impl Context for Tasks {
     fn observe(&mut self, Observation { played, outcome, position }: Observation, world: &mut World) {
         let is_foreign = matches!(outcome.refusal, Some(Refusal::UnknownVerb { .. }));
-        let is_done = outcome.refusal.is_none() || is_foreign && played.action.as_ref().is_some_and(|it| self.is_own_action(it));
+        let is_done =
+            outcome.refusal.is_none() || is_foreign && played.action.as_ref().is_some_and(|it| self.is_own_action(it));
         self.advance(world, |this| {
             if this.follow(played, is_done, position) {
                 return;
@@ -323,7 +348,9 @@ impl Context for Tasks {
 
     fn fail(&mut self, action: &Action, world: &mut World) {
         self.advance(world, |this| {
-            if let Some((Item { mut task, site, .. }, _)) = this.resolve_plan(|it| it.played.action.as_ref() == Some(action)) {
+            if let Some((Item { mut task, site, .. }, _)) =
+                this.resolve_plan(|it| it.played.action.as_ref() == Some(action))
+            {
                 task.slots[SUCCESS] = Value::Bool(false);
                 this.discourse.occur(task, site, None, Performance::Reported);
             }
@@ -338,7 +365,8 @@ impl Context for Tasks {
         match self.actor(role) {
             Some(Actor::Agent) => self.planned.iter().map(|it| propose(it.played.clone(), true, 1.0)).collect(),
             Some(Actor::User) => {
-                let deeds = self.deeds.iter().map(|it| propose(Move::deed(role, it.action.clone()), it.is_awaited, 4.0));
+                let deeds =
+                    self.deeds.iter().map(|it| propose(Move::deed(role, it.action.clone()), it.is_awaited, 4.0));
                 let lines = self.lines.iter().map(|Line { shown, .. }| {
                     propose(Move::line(role, &shown.text, Some(shown.meaning.clone())), shown.awaited, 1.0)
                 });
@@ -354,7 +382,9 @@ impl Context for Tasks {
 
     fn claims(&self, played: &Move) -> bool {
         match self.actor(&played.actor) {
-            Some(Actor::User) => self.line_for(played).is_some() || played.action.as_ref().is_some_and(|it| self.deed_for(it).is_some()),
+            Some(Actor::User) => {
+                self.line_for(played).is_some() || played.action.as_ref().is_some_and(|it| self.deed_for(it).is_some())
+            }
             _ => self.planned.as_ref().is_some_and(|planned| planned.is(played)),
         }
     }

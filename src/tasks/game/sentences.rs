@@ -18,7 +18,8 @@ impl TaskLibrary {
         discourse.scripts.initialise(&self.setup);
         let stock = [Act::Accept, Act::Reject, Act::Ok, Act::Propose(Topic::Stop)].into_iter().flat_map(stock_phrases);
         let mut texts: Vec<_> = stock.map(|it| it.to_string()).collect();
-        let mut utterances: Vec<_> = [Act::Accept, Act::Reject, Act::Ok].map(|act| discourse.utterance(act, User, &[])).into();
+        let mut utterances: Vec<_> =
+            [Act::Accept, Act::Reject, Act::Ok].map(|act| discourse.utterance(act, User, &[])).into();
         let mut subjects: Vec<_> = self.tops.iter().map(|top| self.instance(*top)).collect();
         for recipe in self.all().flat_map(|class| &self[class].recipes) {
             for (index, step) in self[*recipe].steps.iter().enumerate() {
@@ -45,7 +46,8 @@ impl TaskLibrary {
         }
         // Whose line a translation is for shows only in play.
         texts.extend(self.properties.translations.values().flat_map(Template::fixed_words));
-        let mut sentences: Vec<_> = texts.iter().map(|text| as_sentence(text.trim())).filter(|it| !it.is_empty()).collect();
+        let mut sentences: Vec<_> =
+            texts.iter().map(|text| as_sentence(text.trim())).filter(|it| !it.is_empty()).collect();
         sentences.sort();
         sentences.dedup();
         sentences
@@ -61,7 +63,8 @@ impl Discourse {
         let recipes = class.recipes.iter().filter(|recipe| !self.library[**recipe].internal);
         let doers = [User, Agent].into_iter().filter(|_| is_anybodys).map(|actor| (Topic::Who, actor.into()));
         let all = plain.into_iter().chain(recipes.map(|recipe| (Topic::How, Value::Recipe(*recipe)))).chain(doers);
-        let utterances = all.map(|(topic, detail)| self.utterance(Act::Propose(topic), User, &[subject.clone(), detail]));
+        let utterances =
+            all.map(|(topic, detail)| self.utterance(Act::Propose(topic), User, &[subject.clone(), detail]));
         utterances.filter(|utterance| self.may_generate(utterance)).collect()
     }
 

@@ -26,7 +26,8 @@ impl Reader<'_> {
     pub fn read_tree(&mut self, top: Node) {
         let id = self.id_of(top);
         let precondition = self.condition(top, "precondition");
-        let tree = self.add_class(Class { precondition, ..Class::new(id.clone(), self.model.clone(), self.place(top)) });
+        let tree =
+            self.add_class(Class { precondition, ..Class::new(id.clone(), self.model.clone(), self.place(top)) });
         // A list and not recursion, since a conversation may nest as deep as it is long.
         let mut choices = vec![(top, id)];
         while let Some((first, goal)) = choices.pop() {
@@ -117,7 +118,8 @@ impl Reader<'_> {
     fn read_line(&mut self, node: Node) -> Option<(String, Line)> {
         let texts = [Some(self.required(node, "text")?), node.attribute("alt"), node.attribute("alt2")];
         let (written, place) = (texts.into_iter().flatten().collect::<Vec<_>>().join("|"), self.place(node));
-        let text = Template::parse(&written, Signs::Braces, &place).map_err(|it| self.error(node, &it, it.fix())).ok()?;
+        let text =
+            Template::parse(&written, Signs::Braces, &place).map_err(|it| self.error(node, &it, it.fix())).ok()?;
         let eval = node.attribute_node("eval").map(|it| Code::effect(it.value(), &self.place_at(it.range().start)));
         Some((written, Line { id: node.attribute("id").map(|id| id.trim().into()), text, eval }))
     }
@@ -126,7 +128,9 @@ impl Reader<'_> {
         let tag = node.tag_name().name();
         let written = if ["user", "agent"].contains(&tag) { tag } else { node.attribute("actor")? };
         let (actor, header) = (self.header.actor(written), self.header);
-        if tag == "user" || tag != "agent" && actor != header.npc && [&header.player, "user", "player"].contains(&&*actor) {
+        if tag == "user"
+            || tag != "agent" && actor != header.npc && [&header.player, "user", "player"].contains(&&*actor)
+        {
             return Some(Actor::User);
         }
         if ![&header.npc, "agent", "npc"].contains(&&*actor) {

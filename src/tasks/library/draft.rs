@@ -104,7 +104,8 @@ impl Reader<'_> {
 
     pub fn warn_of_other_attributes(&mut self, node: Node, known: &[&str]) {
         for attribute in node.attributes().filter(|it| it.namespace().is_none() && !known.contains(&it.name())) {
-            let problem = format!("<{}> has no attribute `{}`, so it is ignored", node.tag_name().name(), attribute.name());
+            let problem =
+                format!("<{}> has no attribute `{}`, so it is ignored", node.tag_name().name(), attribute.name());
             self.warning(node, problem, suggest(attribute.name(), known.iter().copied(), "remove it"));
         }
     }
@@ -145,11 +146,14 @@ impl Reader<'_> {
             Some("unbounded") => Some(usize::MAX),
             Some(number) => number.parse().ok(),
         };
-        fewest.zip(most).filter(|&(fewest, most)| fewest <= MAX_REQUIRED && most >= fewest.max(1)).unwrap_or_else(|| {
-            let fix = format!("minOccurs is 0 to {MAX_REQUIRED}; maxOccurs is at least 1 and no less, or `unbounded`");
-            self.error(node, "the step cannot occur that often", fix);
-            (1, 1)
-        })
+        fewest.zip(most).filter(|&(fewest, most)| fewest <= MAX_REQUIRED && most >= fewest.max(1)).unwrap_or_else(
+            || {
+                let fix =
+                    format!("minOccurs is 0 to {MAX_REQUIRED}; maxOccurs is at least 1 and no less, or `unbounded`");
+                self.error(node, "the step cannot occur that often", fix);
+                (1, 1)
+            },
+        )
     }
 
     /// The script in an attribute, if there is one.

@@ -135,7 +135,16 @@ impl TaskLibrary {
             let after = required.chain(index.checked_sub(1).filter(|_| ordered)).collect();
             let class = step.task.as_ref().map_or(Some(utterances::ANY), |task| self.resolve(task, faults));
             let ((fewest, most), name, place, line) = (step.occurs, step.name, step.place, step.line);
-            steps.extend(class.map(|class| Step { name, place, class, fewest, most, after, line, bindings: Vec::new() }));
+            steps.extend(class.map(|class| Step {
+                name,
+                place,
+                class,
+                fewest,
+                most,
+                after,
+                line,
+                bindings: Vec::new(),
+            }));
         }
         let order = (steps.len() == count).then(|| sorted(&steps, faults))??;
         let (holders, mut bound) = (Holders { goal, steps: &steps, names }, FxHashSet::default());

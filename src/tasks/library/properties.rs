@@ -17,8 +17,22 @@ use std::sync::Arc;
 
 const MAX_PATTERN_BYTES: usize = 1 << 20;
 const FLAGS: [&str; 16] = [
-    "top", "internal", "authorized", "primitive", "optional", "generate", "interrupt", "poppable", "strict", "retry",
-    "menu", "ok", "guess", "continue", "initiative", "debug",
+    "top",
+    "internal",
+    "authorized",
+    "primitive",
+    "optional",
+    "generate",
+    "interrupt",
+    "poppable",
+    "strict",
+    "retry",
+    "menu",
+    "ok",
+    "guess",
+    "continue",
+    "initiative",
+    "debug",
 ];
 const TEXTS: [&str; 8] = ["format", "definite", "indefinite", "word", "name", "decomposition", "verbose", "definition"];
 
@@ -79,7 +93,11 @@ impl Properties {
             return error(faults, place, format!("`{key}` is `{value}`"), "write `true` or `false`");
         }
         if !FLAGS.contains(&property) && !TEXTS.contains(&property) {
-            let fix = suggest(property, FLAGS.into_iter().chain(TEXTS), "write `TASK@format = ...`, with no spaces in the key");
+            let fix = suggest(
+                property,
+                FLAGS.into_iter().chain(TEXTS),
+                "write `TASK@format = ...`, with no spaces in the key",
+            );
             return faults.warning(&place.file, place.line, format!("`{key}` is not a property and is ignored"), fix);
         }
         self.entries.entry(property.into()).or_default().insert(subject.into(), entry);
@@ -177,7 +195,8 @@ impl TaskLibrary {
     fn warn_of_unknown_subjects(&self, faults: &mut Faults) {
         let recipes: rustc_hash::FxHashSet<_> = self.recipes.iter().map(|recipe| recipe.id.as_str()).collect();
         let is_slot = |name: &str| {
-            name.rsplit_once('.').is_some_and(|(id, slot)| self.find(id, None).is_some_and(|it| self[it].slot(slot).is_some()))
+            name.rsplit_once('.')
+                .is_some_and(|(id, slot)| self.find(id, None).is_some_and(|it| self[it].slot(slot).is_some()))
         };
         let is_known = |name: &str| self.find(name, None).is_some() || recipes.contains(name) || is_slot(name);
         let of_tasks = FLAGS.into_iter().chain(TEXTS).filter(|it| !["word", "name", "menu"].contains(it));
@@ -187,7 +206,8 @@ impl TaskLibrary {
             let mut names = names.take(if subject.contains(".Global(") { 1 } else { usize::MAX });
             if let Some(name) = names.find(|name| !is_known(name) && !["interaction", "engine"].contains(name)) {
                 let known = self.classes.iter().map(|class| class.id.as_str()).chain(recipes.iter().copied());
-                let fix = suggest(name, known.take(if faults.warning_count() < 100 { usize::MAX } else { 0 }), "remove it");
+                let fix =
+                    suggest(name, known.take(if faults.warning_count() < 100 { usize::MAX } else { 0 }), "remove it");
                 faults.warning(&place.file, place.line, format!("no task, subtasks or slot is called `{name}`"), fix);
             }
         }

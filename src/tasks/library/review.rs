@@ -1,9 +1,9 @@
 //! Faults that show only in the library as a whole.
 
+use super::TaskLibrary;
 use super::draft::suggest;
 use super::link::{error, is_implied};
 use super::model::{Class, Kind, Recipe, Source};
-use super::TaskLibrary;
 use crate::scenario::Faults;
 use crate::tasks::error::Problem;
 use crate::tasks::script::{Code, syntax_errors};
@@ -38,7 +38,9 @@ impl TaskLibrary {
         for step in self.recipes.iter().flat_map(|recipe| &recipe.steps) {
             codes.extend(step.line.iter().flat_map(|line| line.text.scripts().chain(&line.eval)).cloned());
             let class = &self[step.class];
-            let is_script = |slot| class.act().is_some() && class.slot("eval") == Some(slot) || class.is_computed() && slot == DECLARED;
+            let is_script = |slot| {
+                class.act().is_some() && class.slot("eval") == Some(slot) || class.is_computed() && slot == DECLARED
+            };
             for binding in step.bindings.iter().filter(|binding| is_script(binding.slot)) {
                 if let Source::Constant(Value::Text(source)) = &binding.source {
                     codes.push(Code::effect(source, &step.place));
@@ -49,7 +51,12 @@ impl TaskLibrary {
         codes.dedup_by(|a, b| Arc::ptr_eq(a, b));
         for fault in syntax_errors(&codes) {
             let cause = if let Problem::Thrown(words) = fault.problem { words } else { fault.problem.to_string() };
-            faults.error(&fault.file, fault.line, format!("the script cannot be read: {cause}"), "correct the JavaScript");
+            faults.error(
+                &fault.file,
+                fault.line,
+                format!("the script cannot be read: {cause}"),
+                "correct the JavaScript",
+            );
         }
     }
 

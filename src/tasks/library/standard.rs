@@ -19,7 +19,8 @@ impl Reader<'_> {
         let document = match Document::parse(&file.text) {
             Ok(document) => document,
             Err(error) => {
-                let is_cut_short = matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
+                let is_cut_short =
+                    matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
                 let line = if is_cut_short { file.text.lines().count().max(1) } else { error.pos().row as usize };
                 let fix = "correct the XML; in a script, write `<` as `&lt;` and `&` as `&amp;`";
                 return self.faults.error(file.name, line, format!("the XML is not well formed: {error}"), fix);

@@ -68,11 +68,13 @@ pub fn replay(log: &str, open: &dyn Fn(&str) -> Files) -> Result<Console, String
         let found = replay.run(&exchange).map_err(failure)?;
         is_debugging = if command == "debug" { arguments != "false" } else { is_debugging };
         let shows_moves = !["history", "status", "print", "help", "eval"].contains(&command);
-        let mut expected: Vec<_> = exchange.printed.iter().filter(|_| shows_moves).filter_map(|it| replay.comparable(it)).collect();
+        let mut expected: Vec<_> =
+            exchange.printed.iter().filter(|_| shows_moves).filter_map(|it| replay.comparable(it)).collect();
         let mut found: Vec<_> = found.iter().map(String::as_str).collect();
         if is_debugging {
             // Moves are then printed as Java objects, so all that can be compared is how long a menu is.
-            [expected, found] = [expected, found].map(|lines| lines.into_iter().filter_map(|it| it.get(..1).filter(|it| *it == "[")).collect());
+            [expected, found] = [expected, found]
+                .map(|lines| lines.into_iter().filter_map(|it| it.get(..1).filter(|it| *it == "[")).collect());
         }
         if found != expected {
             return Err(failure(format!("expected {expected:#?}\nbut found {found:#?}\n{}", replay.console.history())));
@@ -89,9 +91,13 @@ fn empty_console() -> Console {
 impl Replay<'_> {
     /// A printed line, less its flags, if it is an option or a move.
     fn comparable<'l>(&self, line: &'l str) -> Option<&'l str> {
-        let is_option = line.strip_prefix('[').and_then(|it| it.split_once(']')).is_some_and(|it| it.0.parse::<usize>().is_ok());
-        let is_move = self.actors.iter().any(|actor| line.strip_prefix(actor).is_some_and(|rest| rest.starts_with(' ')));
-        let bare = [" -unexplained", " -succeeded", " -failed"].into_iter().fold(line, |line, flag| line.trim_end_matches(flag));
+        let is_option =
+            line.strip_prefix('[').and_then(|it| it.split_once(']')).is_some_and(|it| it.0.parse::<usize>().is_ok());
+        let is_move =
+            self.actors.iter().any(|actor| line.strip_prefix(actor).is_some_and(|rest| rest.starts_with(' ')));
+        let bare = [" -unexplained", " -succeeded", " -failed"]
+            .into_iter()
+            .fold(line, |line, flag| line.trim_end_matches(flag));
         (is_option || is_move).then_some(bare)
     }
 

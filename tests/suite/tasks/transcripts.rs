@@ -31,7 +31,8 @@ fn replay_all(ending: &str) {
     let mut paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "test")).collect();
     paths.sort();
     let failures = paths.iter().filter_map(|path| {
-        let failure = replay(&fs::read_to_string(path).unwrap(), &|loaded| model_files(&folder, loaded, ending)).err()?;
+        let failure =
+            replay(&fs::read_to_string(path).unwrap(), &|loaded| model_files(&folder, loaded, ending)).err()?;
         Some(format!("{}: {failure}", path.display()))
     });
     let failures: Vec<_> = failures.collect();
