@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 /// A motive counts if it is among this many plot points before.
 pub const MOTIVE_WINDOW: usize = 3;
 
+/// What reaching its favourite ending is worth to a manager, in quality.
+const FAVOUR: f32 = 0.15;
+
 /// A number for each feature: its value, or its weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -72,6 +75,11 @@ impl Story {
     /// The evaluation of a telling, from 0 to 1.
     pub fn quality(&self, telling: &Telling) -> f32 {
         self.features(telling).each().into_iter().zip(self.weights.each()).map(|(value, weight)| value * weight).sum()
+    }
+
+    /// What a manager makes the most of. Reports give only the quality.
+    pub(super) fn worth(&self, telling: &Telling) -> f32 {
+        self.quality(telling) + if telling.happened.meets(telling.favourite) { FAVOUR } else { 0.0 }
     }
 
     /// Roughly what a plot point adds to the quality, times the telling's `length`, when it follows those `before`.

@@ -5,7 +5,7 @@ use super::outline::{Alternative, StoryDecision, StoryOutline};
 use super::player::Choice;
 use super::points::Points;
 use super::script::{PointScript, StoryScript};
-use super::story::Kind;
+use super::story::{Kind, ManagerAction};
 use super::telling::Telling;
 use super::trigger::{Trigger, covers};
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Verdict, priority};
@@ -16,6 +16,9 @@ use std::sync::Arc;
 
 /// Unasked, the story speaks just before the NPC turns to her business, so that her questions come last.
 const UNASKED: u8 = priority::BUSINESS + 1;
+
+/// How many times as long the manager lets the story stand still after a hint, which the player may yet take up.
+const HINT_PATIENCE: u32 = 3;
 
 /// One game's story.
 #[derive(Clone, Debug)]
@@ -29,9 +32,9 @@ pub struct Evening {
     is_urgent: bool,
     /// An action that is decided on, and is taken when its first line is said.
     intended: Option<usize>,
-    /// The plot point of the latest hint.
+    /// The plot point of the latest hint, if none has happened since.
     lead: Option<usize>,
-    /// The player's turns since the last plot point or action.
+    /// The player's turns since the last plot point or hint.
     quiet_turns: u32,
     decisions: Vec<StoryDecision>,
     choices: Vec<Choice>,
@@ -49,10 +52,12 @@ impl Evening {
     /// Sets the story up in a new world. Without a seed, the manager decides nothing.
     pub fn new(script: Arc<StoryScript>, seed: Option<u64>, world: &mut World) -> Self {
         world.apply(&script.facts, &mut Bindings::default());
+        let mut random = seed.map(fastrand::Rng::with_seed);
+        let (story, variety) = (&script.story, script.story.variety);
         let mut evening = Self {
-            telling: Telling::new(&script.story),
+            telling: random.as_mut().map_or_else(|| Telling::new(story), |it| Telling::begin(story, variety, it)),
             script,
-            random: seed.map(fastrand::Rng::with_seed),
+            random,
             due: VecDeque::new(),
             is_urgent: false,
             intended: None,
@@ -94,6 +99,7 @@ impl Evening {
             plot: telling.plot(story),
             open: names(self.open()),
             denied: names((telling.denied | telling.suspended) - telling.happened),
+            favourite: telling.favourite.iter().next().map(|point| story.plot[point].name.clone()),
             over: telling.is_over(story),
             quality: story.quality(telling),
             decisions: self.decisions.clone(),
@@ -158,7 +164,7 @@ impl Evening {
         let script = Arc::clone(&self.script);
         world.apply(&script.points[point].then, &mut Bindings::default());
         self.due.extend(script.points[point].reply.iter().cloned());
-        (self.intended, self.quiet_turns) = (None, 0);
+        (self.intended, self.lead, self.quiet_turns) = (None, None, 0);
         self.decide(false, world);
     }
 
@@ -191,8 +197,20 @@ impl Evening {
             done: self.intended.is_none(),
             alternatives: options.iter().map(|&(it, value)| Alternative { action: story.name_of(it), value }).collect(),
         });
-        if let Some(silent) = self.intended.filter(|action| script.actions[*action].lines.is_empty()) {
-            self.take(silent, world);
+        self.take_if_silent(world);
+    }
+
+    /// The intended action, if nothing but the moment for its lines holds it back.
+    fn ripe(&self, world: &World) -> Option<usize> {
+        // Plot points that the manager causes would otherwise come all in a rush.
+        let is_too_soon =
+            |action: usize| self.script.story.actions[action].kind == Kind::Cause && self.quiet_turns == 0;
+        self.intended.filter(|action| !is_too_soon(*action) && holds(&self.script.actions[*action].when, world))
+    }
+
+    fn take_if_silent(&mut self, world: &mut World) {
+        if let Some(action) = self.ripe(world).filter(|action| self.script.actions[*action].lines.is_empty()) {
+            self.take(action, world);
         }
     }
 
@@ -202,11 +220,12 @@ impl Evening {
         if let Some(decision) = self.decisions.last_mut().filter(|_| self.intended == Some(action)) {
             decision.done = true;
         }
-        (self.intended, self.quiet_turns) = (None, 0);
+        self.intended = None;
         world.apply(&script.actions[action].then, &mut Bindings::default());
         self.due.extend(script.actions[action].lines.iter().skip(1).cloned());
-        let abstract_action = &script.story.actions[action];
-        self.lead = (abstract_action.kind == Kind::Hint).then_some(abstract_action.target).or(self.lead);
+        if let ManagerAction { kind: Kind::Hint, target, .. } = script.story.actions[action] {
+            (self.lead, self.quiet_turns) = (Some(target), 0);
+        }
         if let Some(point) = self.telling.take(&script.story, Some(action)) {
             self.arrive(point, world);
         }
@@ -214,18 +233,12 @@ impl Evening {
 
     /// The player has had a turn in which nothing may have happened.
     fn pass_turn(&mut self, world: &mut World) {
+        self.take_if_silent(world);
         let is_waiting = self.intended.is_some_and(|action| holds(&self.script.actions[action].when, world));
-        if self.quiet_turns >= self.script.patience.max(1) && !is_waiting && !world.has_ended() {
+        let patience = self.script.patience.max(1).saturating_mul(if self.lead.is_some() { HINT_PATIENCE } else { 1 });
+        if self.quiet_turns >= patience && !is_waiting && !world.has_ended() {
             self.decide(true, world);
         }
-    }
-
-    /// The first line of the intended action, if it may be said now.
-    fn opening(&self, world: &World) -> Option<&Move> {
-        let (script, action) = (&self.script, self.intended?);
-        // Plot points that the manager causes would otherwise come all in a rush.
-        let is_too_soon = script.story.actions[action].kind == Kind::Cause && self.quiet_turns == 0;
-        script.actions[action].lines.first().filter(|_| !is_too_soon && holds(&script.actions[action].when, world))
     }
 
     /// The plot points that a line of the player's would try for.
@@ -266,7 +279,7 @@ impl Context for Evening {
         }
         let (line, goal) = match self.due.front() {
             Some(line) => (Some(line), "tell the story"),
-            None => (self.opening(world), "drama manager"),
+            None => (self.ripe(world).and_then(|action| self.script.actions[action].lines.first()), "drama manager"),
         };
         let priority = if self.is_urgent { priority::TASK } else { UNASKED };
         let proposal = line.map(|line| Proposal { candidate: line.clone(), priority, score: 1.0, goal });

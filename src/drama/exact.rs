@@ -6,7 +6,7 @@ use super::telling::Telling;
 use rustc_hash::FxHashMap;
 
 /// The most tellings, finished or not, that are visited before giving up.
-const MAX_VISITS: usize = 500_000;
+const MAX_VISITS: usize = 1_000_000;
 
 /// The best play from every state of a story.
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub struct Solution {
     /// The value of each option, in each state where the manager is to act.
     values: FxHashMap<Telling, Vec<f32>>,
     visits: usize,
-    /// The expected quality under the best policy.
+    /// The expected quality under the best policy, with no favourite ending.
     pub optimum: f32,
 }
 
@@ -23,6 +23,9 @@ impl Solution {
     pub fn new(story: &Story, player: &Player) -> Option<Self> {
         let mut solution = Self { values: FxHashMap::default(), visits: 0, optimum: 0.0 };
         solution.optimum = solution.value(story, player, Telling::new(story))?;
+        for ending in story.endings.iter() {
+            solution.value(story, player, Telling::favouring(story, Some(ending)))?;
+        }
         Some(solution)
     }
 
@@ -33,7 +36,7 @@ impl Solution {
     fn value(&mut self, story: &Story, player: &Player, telling: Telling) -> Option<f32> {
         self.visits = Some(self.visits + 1).filter(|visits| *visits <= MAX_VISITS)?;
         if telling.is_over(story) {
-            return Some(story.quality(&telling));
+            return Some(story.worth(&telling));
         }
         if !self.values.contains_key(&telling) {
             let values = telling.options(story).map(|option| {

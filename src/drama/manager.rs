@@ -20,7 +20,7 @@ pub enum DramaManager<'a> {
     Exact(&'a Solution),
 }
 
-/// An action, or doing nothing, with the quality that the story is then expected to have.
+/// An action, or doing nothing, with what the story is then expected to be worth.
 pub type Valued = (Option<usize>, f32);
 
 impl DramaManager<'_> {
@@ -54,8 +54,8 @@ impl DramaManager<'_> {
         seed: u64,
         mut goes_on: impl FnMut(&Telling, Option<usize>) -> bool,
     ) -> Telling {
-        let (mut telling, mut odds, mut random) =
-            (Telling::new(story), Odds::default(), fastrand::Rng::with_seed(seed));
+        let (mut odds, mut random) = (Odds::default(), fastrand::Rng::with_seed(seed));
+        let mut telling = Telling::begin(story, variety, &mut random.fork());
         while !telling.is_over(story) {
             let mut own_random = Self::chance(seed, &telling);
             let option = choose(&self.appraise(story, &telling, &mut own_random), variety, &mut own_random);
@@ -70,10 +70,12 @@ impl DramaManager<'_> {
     }
 }
 
-/// Draws among the options that give up no more than `variety` of what the best one gains over doing nothing.
+/// Draws among the options that give up no more than `variety` of what the best one gains over doing nothing,
+/// or over the worst one where something must be done.
 pub fn choose(options: &[Valued], variety: f32, random: &mut fastrand::Rng) -> Option<usize> {
     let (best, most) = options.iter().copied().reduce(|best, next| if next.1 > best.1 { next } else { best })?;
-    let idle = options.iter().find(|(option, _)| option.is_none()).map_or(most, |(_, value)| *value);
+    let worst = || options.iter().map(|(_, value)| *value).fold(most, f32::min);
+    let idle = options.iter().find(|(option, _)| option.is_none()).map_or_else(worst, |(_, value)| *value);
     if variety == 0.0 || idle == most {
         return best;
     }

@@ -39,7 +39,7 @@ impl Layout {
 
     /// Where the rows of the precedence matrix begin.
     pub fn matrix(self) -> usize {
-        FIXED_ROWS + self.actions + (MOTIVE_WINDOW + 1) * self.points
+        FIXED_ROWS + self.actions + (MOTIVE_WINDOW + 2) * self.points
     }
 
     /// An action has been taken, and its plot point has not happened.
@@ -53,13 +53,15 @@ impl Layout {
         (before | Points::only(point)).iter().map(move |earlier| self.matrix() + point * self.points + earlier)
     }
 
-    /// The other inputs that are set: the latest plot points, those that are ready, and the actions in force.
+    /// The other inputs that are set: the latest plot points, those that are ready, the favourite ending, and
+    /// the actions in force.
     pub fn passing(self, story: &Story, telling: &Telling, mut each: impl FnMut(usize)) {
         let row = |block: usize, point: usize| FIXED_ROWS + self.actions + block * self.points + point;
         for (age, point) in telling.order().iter().rev().take(MOTIVE_WINDOW).enumerate() {
             each(row(age, usize::from(*point)));
         }
         telling.unhindered.iter().for_each(|point| each(row(MOTIVE_WINDOW, point)));
+        telling.favourite.iter().for_each(|point| each(row(MOTIVE_WINDOW + 1, point)));
         for point in (telling.aimed_at - telling.happened).iter() {
             let taken = story.plot[point].actions.iter().filter(|action| telling.has_taken(**action));
             taken.for_each(|action| each(self.in_force(*action)));

@@ -12,6 +12,8 @@ pub struct StoryOutline {
     pub open: Vec<Name>,
     /// Those that are denied, for now or for good.
     pub denied: Vec<Name>,
+    /// The ending that the manager favours in this game, for the sake of variety.
+    pub favourite: Option<Name>,
     /// Whether the story is over; the game may not be.
     pub over: bool,
     /// The evaluation, were the story to end here.
@@ -40,6 +42,7 @@ pub struct StoryDecision {
 pub struct Alternative {
     /// An action's name, or `nothing`.
     pub action: Name,
-    /// The quality that the finished story is expected to have if it is taken.
+    /// The quality that the finished story is expected to have if it is taken, with a bonus for the chance of the
+    /// favourite ending.
     pub value: f32,
 }

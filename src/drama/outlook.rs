@@ -109,7 +109,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn finished(&self, policy: &Policy, telling: &Telling) -> Estimate {
-        Estimate { hidden: [0.0; WIDTH], credit: 0.0, value: policy.scale.standardise(self.story.quality(telling)) }
+        Estimate { hidden: [0.0; WIDTH], credit: 0.0, value: policy.scale.standardise(self.story.worth(telling)) }
     }
 }
 

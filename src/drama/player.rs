@@ -1,6 +1,6 @@
 //! Player models: how likely each open plot point is to come next.
 
-use super::points::Points;
+use super::points::{MAX_PLOT_POINTS, Points};
 use super::story::Story;
 use super::telling::Telling;
 use serde::{Deserialize, Serialize};
@@ -74,20 +74,22 @@ impl Player {
             heed: 1.0 + parameters[count],
             haste: parameters[count + 1].exp(),
         };
-        let (mut parameters, mut odds) = (vec![0.0; count + 2], Odds::default());
+        let open = |telling: &Telling| {
+            let way = shortest_way(story, telling);
+            Vec::from_iter(telling.open().iter().map(|point| (point, telling.pull(story, point), way.contains(point))))
+        };
+        let choices: Vec<_> = choices.iter().map(|(telling, chosen)| (open(telling), *chosen)).collect();
+        let (mut parameters, of) = (vec![0.0_f32; count + 2], |is_so: bool| f32::from(u8::from(is_so)));
         for _ in 0..FITTING_PASSES {
             let current = player(&parameters);
-            let (mut slopes, mut curvatures) =
-                (parameters.iter().map(|it| -it).collect::<Vec<_>>(), vec![1.0; count + 2]);
-            for (telling, chosen) in choices {
-                current.weigh(story, telling, &mut odds);
-                let (total, way) = (odds.total(), shortest_way(story, telling));
-                for &(point, weight) in &odds.0 {
-                    let (chance, on_way) = (weight / total, f32::from(u8::from(way.contains(point))));
-                    for (index, feature) in
-                        [(point, 1.0), (count, telling.pull(story, point).ln()), (count + 1, on_way)]
-                    {
-                        slopes[index] += feature * (f32::from(u8::from(point == *chosen)) - chance);
+            let mut slopes: Vec<_> = parameters.iter().map(|parameter| -parameter).collect();
+            let mut curvatures = vec![1.0; parameters.len()];
+            for (open, chosen) in &choices {
+                let total: f32 = open.iter().map(|&(point, pull, on_way)| current.odds(point, pull, on_way)).sum();
+                for &(point, pull, on_way) in open {
+                    let chance = current.odds(point, pull, on_way) / total;
+                    for (index, feature) in [(point, 1.0), (count, pull.ln()), (count + 1, of(on_way))] {
+                        slopes[index] += feature * (of(point == *chosen) - chance);
                         curvatures[index] += feature * feature * chance;
                     }
                 }
@@ -104,9 +106,14 @@ impl Player {
         let way = if self.haste == 1.0 { Points::default() } else { shortest_way(story, telling) };
         odds.0.clear();
         odds.0.extend(telling.open().iter().map(|point| {
-            let pull = if telling.hinted.contains(point) { telling.pull(story, point).powf(self.heed) } else { 1.0 };
-            (point, self.appeal[point] * pull * if way.contains(point) { self.haste } else { 1.0 })
+            let pull = if telling.hinted.contains(point) { telling.pull(story, point) } else { 1.0 };
+            (point, self.odds(point, pull, way.contains(point)))
         }));
+    }
+
+    fn odds(&self, point: usize, pull: f32, on_way: bool) -> f32 {
+        let pull = if pull == 1.0 { pull } else { pull.powf(self.heed) };
+        self.appeal[point] * pull * if on_way { self.haste } else { 1.0 }
     }
 
     /// Makes one open plot point happen.
@@ -118,7 +125,7 @@ impl Player {
 
 /// The plot points still to come before the nearest ending, and that ending. Each takes its own shortest way.
 fn shortest_way(story: &Story, telling: &Telling) -> Points {
-    let (mut ways, mut reached) = ([Points::default(); super::points::MAX_PLOT_POINTS], telling.happened);
+    let (mut ways, mut reached) = ([Points::default(); MAX_PLOT_POINTS], telling.happened);
     loop {
         let before = reached;
         for point in (story.all() - before - telling.denied).iter() {

@@ -16,7 +16,7 @@ const POLICY_FILE: &str = "story.policy.toml";
 /// The actor whose lines describe what happens, and are spoken by nobody.
 pub const NARRATOR: &str = "room";
 /// For how many of the player's turns the story may stand still, unless it says.
-const PATIENCE: u32 = 3;
+const PATIENCE: u32 = 2;
 /// The most lines in one reply or action, and the most wordings or triggers of a plot point.
 const MAX_LIST: usize = 32;
 /// The most characters in a line.

@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
 
     fn best(&mut self, telling: &Telling, samples: usize) -> f32 {
         if telling.is_over(self.story) {
-            return self.story.quality(telling);
+            return self.story.worth(telling);
         }
         self.options(telling, samples).into_iter().fold(f32::MIN, f32::max)
     }
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
                 // The plot point that the action bears on has been drawn; the cutoff lies here.
                 telling.suspended = Points::default();
             }
-            self.story.quality(&telling)
+            self.story.worth(&telling)
         });
         qualities.sum::<f32>() / samples as f32
     }

@@ -18,7 +18,7 @@ pub struct Story {
     /// The title.
     #[serde(skip)]
     pub name: String,
-    /// From 0 to 1: how much of an action's gain the manager may give up for a different story.
+    /// From 0 to 1: how much quality the manager gives up for different stories.
     #[serde(skip)]
     pub variety: f32,
     pub(super) plot: Vec<PlotPoint>,

@@ -7,6 +7,9 @@ use crate::moves::Name;
 /// One in the fixed point of `freedom` and `manipulation`, which are whole numbers so that a telling can be a key.
 pub const UNIT: f32 = 65536.0;
 
+/// The most that hints can multiply odds by, however many there are.
+const MAX_PULL: f32 = 1e6;
+
 /// The plot points so far, in order, and what the drama manager has done. It acts once before each plot point.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Telling {
@@ -27,6 +30,8 @@ pub struct Telling {
     pub(super) unhindered: Points,
     /// Those that any action has aimed at.
     pub(super) aimed_at: Points,
+    /// The ending that the manager would like in this game, for a change; or none.
+    pub(super) favourite: Points,
 }
 
 impl Telling {
@@ -47,7 +52,19 @@ impl Telling {
             manipulation: 0,
             unhindered: ready,
             aimed_at: none,
+            favourite: none,
         }
+    }
+
+    /// The same, but the manager may favour an ending that is drawn evenly: always, from a `variety` of a half up.
+    pub(super) fn begin(story: &Story, variety: f32, random: &mut fastrand::Rng) -> Self {
+        let has_favourite = story.endings.len() > 1 && random.f32() < 2.0 * variety;
+        let favourite = has_favourite.then(|| story.endings.iter().nth(random.usize(..story.endings.len())));
+        Self::favouring(story, favourite.flatten())
+    }
+
+    pub(super) fn favouring(story: &Story, ending: Option<usize>) -> Self {
+        Self { favourite: ending.into_iter().collect(), ..Self::new(story) }
     }
 
     /// The names of the plot points so far.
@@ -86,7 +103,7 @@ impl Telling {
     /// How many times likelier the hints so far make a plot point.
     pub(super) fn pull(&self, story: &Story, point: usize) -> f32 {
         let taken = story.plot[point].actions.iter().filter(|action| self.has_taken(**action));
-        taken.map(|action| story.actions[*action].strength).product()
+        taken.map(|action| story.actions[*action].strength).product::<f32>().min(MAX_PULL)
     }
 
     /// The consistency rules, and the author's constraint.

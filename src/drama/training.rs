@@ -24,6 +24,8 @@ const LAMBDA: f32 = 0.7;
 const RATE: f32 = 0.004;
 /// How often the manager tries an option at random.
 const EXPLORATION: f32 = 0.1;
+/// Half of the games have a favourite ending, so that one policy serves every setting of the dial.
+const VARIETY: f32 = 0.25;
 /// SASCE's α, for values in standard deviations.
 const DESIRE: f32 = 1.0;
 
@@ -111,16 +113,16 @@ impl Training {
         let (scale, player) = (Scale::measure(story, player, &mut random), player.clone());
         let mut policy = Policy { method: self.method, games: 0, seed: self.seed, player, scale, rows };
         let mut trainer = Trainer::new(story, self.method, random);
-        let mut adam = Adam::new(layout.rows());
+        let mut optimiser = RmsProp::new(layout.rows());
         let mut quality = scale.mean;
         while policy.games < self.games {
             let rate = RATE * (1.0 - policy.games as f32 / self.games as f32);
             for _ in 0..BATCH.min(self.games - policy.games) {
                 quality += 0.002 * (trainer.play(&policy) - quality);
-                trainer.learn(&policy, &mut adam.gradient);
+                trainer.learn(&policy, &mut optimiser.gradient);
                 policy.games += 1;
             }
-            adam.step(&mut policy.rows, rate);
+            optimiser.step(&mut policy.rows, rate);
             report(Progress { games: policy.games, quality });
         }
         policy.rounded()
@@ -146,7 +148,7 @@ impl<'a> Trainer<'a> {
 
     /// Fills `steps`, and gives the game's quality.
     fn play(&mut self, policy: &Policy) -> f32 {
-        let mut telling = Telling::new(self.story);
+        let mut telling = Telling::begin(self.story, VARIETY, &mut self.random);
         self.steps.clear();
         self.outlook.restart();
         while !telling.is_over(self.story) {
@@ -209,14 +211,14 @@ impl<'a> Trainer<'a> {
     }
 }
 
-/// The Adam optimiser without momentum.
-struct Adam {
+/// Scales each weight's step by the size of its recent gradients, so that rare inputs learn too.
+struct RmsProp {
     gradient: Vec<Row>,
     squares: Vec<Row>,
     steps: i32,
 }
 
-impl Adam {
+impl RmsProp {
     const MEMORY: f32 = 0.999;
 
     fn new(rows: usize) -> Self {

@@ -17,11 +17,14 @@ impl fmt::Display for ComparisonReport {
         for player in first.other_players.keys() {
             self.table(f, player, |results| results.other_players.get(player))?;
         }
-        self.endings(f, &first.player)?;
+        writeln!(f, "\nLast plot points, for {}", first.player)?;
+        self.0.iter().try_for_each(|(name, results)| endings(f, name, &results.scores))?;
         self.disagreements(f)?;
         for (name, results) in self.0.iter().filter(|(_, results)| !results.dial.is_empty()) {
             writeln!(f, "\nThe variety dial, for {name}\n{:19}{HEADING}", "  variety")?;
             results.dial.iter().try_for_each(|scores| row(f, &scores.variety.to_string(), scores))?;
+            writeln!(f)?;
+            results.dial.iter().try_for_each(|scores| endings(f, &scores.variety.to_string(), scores))?;
         }
         Ok(())
     }
@@ -55,15 +58,6 @@ impl ComparisonReport {
         })
     }
 
-    fn endings(&self, f: &mut Formatter, player: &str) -> fmt::Result {
-        writeln!(f, "\nLast plot points, for {player}")?;
-        self.0.iter().try_for_each(|(name, Results { scores, .. })| {
-            let share = |(ending, count)| format!("{ending} {:.0}%", 100.0 * count as f32 / scores.games as f32);
-            let shares: Vec<_> = scores.endings.iter().map(|(ending, count)| share((ending, *count))).collect();
-            writeln!(f, "  {name:18}{}", shares.join(", "))
-        })
-    }
-
     fn disagreements(&self, f: &mut Formatter) -> fmt::Result {
         writeln!(f, "\nPlot points before two managers first disagree, and where they most often do")?;
         for (position, (name, results)) in self.0.iter().enumerate() {
@@ -82,6 +76,13 @@ impl ComparisonReport {
         }
         Ok(())
     }
+}
+
+fn endings(f: &mut Formatter, name: &str, scores: &Scores) -> fmt::Result {
+    let percent = |count: usize| 100.0 * count as f32 / scores.games as f32;
+    let shares: Vec<_> =
+        scores.endings.iter().map(|(ending, count)| format!("{ending} {:.0}%", percent(*count))).collect();
+    writeln!(f, "  {name:18}{}", shares.join(", "))
 }
 
 fn row(f: &mut Formatter, name: &str, scores: &Scores) -> fmt::Result {

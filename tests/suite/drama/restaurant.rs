@@ -8,7 +8,10 @@ use std::collections::BTreeSet;
 use tableside::context::Context;
 use tableside::drama::{Baseline, DramaManager, Player, StoryFile};
 use tableside::simulate::{self, Simulator};
-use tableside::{Heard, Session, Settings};
+use tableside::{Heard, Move, Session, Settings};
+
+/// How often a diner lets time pass rather than leave in the middle of a story.
+const MOST_WAITS: usize = 12;
 
 fn evening(seed: u64) -> Session {
     Session::new(restaurant(), Settings { seed, story: true, ..Settings::default() })
@@ -39,16 +42,18 @@ fn the_story_spoils_no_dinner() {
 /// Dines as the planner would, and types the words for a plot point only once it has been hinted at.
 fn dine_and_follow_hints(seed: u64) -> Session {
     let mut session = evening(seed);
-    while {
-        session.drain().unwrap();
-        !session.is_over()
-    } {
+    let mut lingering = 0..MOST_WAITS;
+    while session.drain().is_ok_and(|_| !session.is_over()) {
+        let is_told = session.inspect().story.unwrap().over;
+        let leaves = |played: &Move| played.action.as_ref().is_some_and(|action| action.verb == "leave");
         let lines = session.evening().unwrap().live_lines(session.world());
         if let Some(line) = lines.into_iter().find(|line| line.awaited) {
             let page = session.hear(Heard::typed(line.wordings[0].to_lowercase())).unwrap();
             let option = page.options.iter().find(|option| option.meaning == line.meaning);
             session.choose(option.unwrap_or_else(|| panic!("{line:?} is not in {page:?}")).rank).unwrap();
-        } else if let Some(played) = session.player_move() {
+        } else if let Some(played) =
+            session.player_move().filter(|it| is_told || !leaves(it) || lingering.next().is_none())
+        {
             session.observe(played).unwrap();
         } else {
             session.wait().unwrap();
@@ -58,10 +63,10 @@ fn dine_and_follow_hints(seed: u64) -> Session {
 }
 
 #[test]
-fn a_diner_who_follows_hints_mostly_reaches_an_ending() {
+fn a_diner_who_follows_hints_reaches_an_ending_and_not_always_the_same() {
     let dinners: Vec<_> = (0..40).into_par_iter().map(dine_and_follow_hints).collect();
     let stories = dinners.iter().map(|dinner| dinner.inspect().story.unwrap());
     let endings: Vec<_> = stories.filter(|story| story.over).map(|story| story.plot.last().unwrap().clone()).collect();
-    assert!(endings.len() >= 24 && BTreeSet::from_iter(&endings).len() >= 3, "{endings:?}");
+    assert!(endings.len() == dinners.len() && BTreeSet::from_iter(&endings).len() == 4, "{endings:?}");
     assert!(dinners.iter().all(|dinner| dinner.ending().unwrap().len() > dinner.world().ending().unwrap().len()));
 }
