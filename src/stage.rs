@@ -110,7 +110,7 @@ impl Stage {
                 evening: None,
                 rituals: script.rituals.clone().map(|grammar| Rituals::new(grammar, header.npc.clone(), &world)),
             },
-            mind: script.character.clone().map(|character| Mind::new(character, Arc::clone(header), seed)),
+            mind: Mind::new(script.character.clone(), script.grammar.clone(), Arc::clone(header), seed),
             world,
         }
     }
@@ -164,17 +164,21 @@ impl Stage {
             Some(meaning) => Cow::Owned(Move { meaning: Some(meaning), ..played.clone() }),
             None => Cow::Borrowed(&played),
         };
+        let understood = self.mind.as_ref().and_then(|mind| mind.understand(&labelled, &self.world));
+        let labelled = understood.map_or(labelled, Cow::Owned);
         let is_claimed = self.authored.each().any(|context| context.claims(&labelled));
-        self.mind.iter_mut().for_each(|mind| mind.anticipate(&labelled, &self.world, &self.episodes));
+        let goes_on = self.mind.as_mut().is_some_and(|mind| mind.anticipate(&labelled, &self.world, &self.episodes));
         let outcome = self.world.play(&labelled);
         let observation = Observation { played: &labelled, outcome: &outcome, position: self.history.len() };
         self.authored.each_mut().for_each(|context| context.observe(observation, &mut self.world));
         let settled = is_claimed.then(|| Outcome { meant: Vec::new(), ..outcome.clone() });
         let familiar = self.in_familiar_terms(&labelled, &outcome);
         let (known, owed) = (familiar.as_ref().unwrap_or(&labelled), settled.as_ref().unwrap_or(&outcome));
-        self.episodes.observe(Observation { played: known, outcome: owed, ..observation }, &mut self.world);
-        self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
+        let observe = if goes_on { Episodes::observe_continuation } else { Episodes::observe };
+        observe(&mut self.episodes, Observation { played: known, outcome: owed, ..observation }, &mut self.world);
         self.authored.evening.iter_mut().for_each(|story| story.notice(&self.episodes.signs(), &mut self.world));
+        // Last, since her view is of the facts as all the others have left them.
+        self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
         self.history.push(played);
     }
 

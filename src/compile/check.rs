@@ -1,5 +1,6 @@
 //! Finds a scenario's faults and measures its size.
 
+use super::citations::is_parsed;
 use crate::corpus::{LibraryCounts, Token};
 use crate::drama::StorySize;
 use crate::scenario::{Faults, Scenario, Sources, nearest};
@@ -67,9 +68,11 @@ pub fn check(sources: &Sources) -> CheckReport {
     CheckReport { ok: !faults.has_errors(), faults, size }
 }
 
-fn warn_of_idle_rules(Material { rules, library, .. }: &Material, faults: &mut Faults) {
+fn warn_of_idle_rules(Material { rules, library, script, .. }: &Material, faults: &mut Faults) {
     let construed: FxHashSet<_> = rules.construed_names().collect();
-    let is_idle = |actor, name| library.set(actor, name).is_none() && !construed.iter().any(|it| *it == name);
+    let is_idle = |actor, name| {
+        library.set(actor, name).is_none() && !construed.iter().any(|it| *it == name) && !is_parsed(name, script)
+    };
     let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| is_idle(actor, name)).collect();
     idle.sort_by_key(|(.., line)| *line);
     for (actor, name, line) in idle {

@@ -1,8 +1,10 @@
 //! Looks up the lines, actions and construals that `mind.toml` and `rituals.toml` name.
 
+use crate::grammar::Mood;
+use crate::mind::BELIEVED;
 use crate::moves::Name;
 use crate::scenario::{Faults, nearest};
-use crate::stage::Material;
+use crate::stage::{Material, Script};
 use crate::world::Citation;
 use indexmap::IndexSet;
 
@@ -21,9 +23,14 @@ pub(super) fn warn_of_unknown_names(Material { header, rules, library, script, .
         } else {
             (&any, format!("no move is, or is construed as, `{name}`"), "add it to an `also` in world.toml")
         };
-        if !known.contains(name) {
+        if !known.contains(name) && (*performed || !is_parsed(name, script)) {
             let meant = nearest(name, known.iter().map(Name::as_str));
             faults.warning(file, *line, problem, meant.map_or(fix.into(), |meant| format!("did you mean `{meant}`?")));
         }
     }
+}
+
+/// Whether a name comes from the grammar, and not from the corpus.
+pub(super) fn is_parsed(name: &str, script: &Script) -> bool {
+    script.grammar.is_some() && (Mood::named(name).is_some() || name == BELIEVED)
 }

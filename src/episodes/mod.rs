@@ -89,6 +89,13 @@ impl Episodes {
         self.thread.awaiting
     }
 
+    /// Observes a line of the NPC's that only continues an answer: all that she owed before, she still owes.
+    pub fn observe_continuation(&mut self, observation: Observation, world: &mut World) {
+        let owed = std::mem::take(&mut self.thread.owed);
+        self.observe(observation, world);
+        self.thread.owed = owed;
+    }
+
     /// Whether the player has let time pass, and nobody has spoken since.
     pub fn is_silent(&self) -> bool {
         self.thread.silence && !self.thread.others_spoke

@@ -121,7 +121,10 @@ impl Thread {
             let alike =
                 self.owed.iter().take_while(|part| Some(&part.name) == self.owed.front().map(|first| &first.name));
             let names_nothing = played.parts().iter().all(|part| part.slots().is_empty());
-            let is_general = |part: &Part| !rules.is_conditional(&played.actor, &part.name);
+            let is_general = |part: &Part| {
+                let is_known = index.lexicon.entry(&Token::line(&played.actor, &part.name)).is_some();
+                is_known && !rules.is_conditional(&played.actor, &part.name)
+            };
             let is_list = played.parts().windows(2).all(|pair| pair[0].name == pair[1].name);
             let answered = if names_nothing && played.parts().iter().all(is_general) {
                 alike.count()

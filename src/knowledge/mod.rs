@@ -3,6 +3,7 @@
 mod aggregation;
 mod answers;
 mod evidence;
+mod referents;
 mod telling;
 mod truth;
 

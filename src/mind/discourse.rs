@@ -4,6 +4,7 @@ use super::character::Floor;
 use super::solver::{Agenda, Solver};
 use crate::moves::{Move, Name, Part};
 use crate::world::Event;
+use std::collections::VecDeque;
 
 /// The most tasks that are under way at once.
 const MAX_PLANS: usize = 4;
@@ -13,6 +14,8 @@ const PATIENCE: usize = 3;
 /// What is under way.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Discourse {
+    /// The clauses still to come of an answer from her knowledge. She does not pause in one.
+    answer: VecDeque<Move>,
     /// The latest last.
     plans: Vec<Plan>,
     /// How many of their clauses she has said since the player spoke or waited.
@@ -32,8 +35,23 @@ struct Plan {
 pub(super) type Turn = (Move, Discourse);
 
 impl Discourse {
-    pub fn is_empty(&self) -> bool {
-        self.plans.is_empty()
+    pub fn has_plans(&self) -> bool {
+        !self.plans.is_empty()
+    }
+
+    pub fn is_answering(&self) -> bool {
+        !self.answer.is_empty()
+    }
+
+    /// The first clause of an answer.
+    pub fn answer(&self, clauses: Vec<Move>) -> Option<Turn> {
+        Self { answer: clauses.into(), ..self.clone() }.finish_answer()
+    }
+
+    /// The next.
+    pub fn finish_answer(&self) -> Option<Turn> {
+        let mut after = self.is_answering().then(|| self.clone())?;
+        Some((after.answer.pop_front()?, after))
     }
 
     /// The first move of a new task. If there is more to it, it displaces those that she had broken off.
@@ -86,6 +104,7 @@ impl Discourse {
         let is = |name: &Name| events.iter().flat_map(|event| &event.construals).any(|part| part.name == *name);
         let (spoke, asks_for_more) = (played.say.is_some() || played.meaning.is_some(), floor.go_on.iter().any(is));
         if spoke {
+            self.answer.clear();
             self.clauses = 0;
         }
         for plan in &mut self.plans {

@@ -1,25 +1,32 @@
-//! What does the NPC care about, and how does she go about it? Concerns, and a problem solver for their tasks.
+//! What does the NPC care about, and how does she go about it? Beliefs, concerns and a problem solver.
 
+mod beliefs;
 mod character;
 mod concerns;
 mod discourse;
+mod intentions;
 mod metastrategies;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod written;
 
+pub use beliefs::BELIEVED;
 pub use character::Character;
 pub use concerns::Term;
 
-use crate::context::{Judged, Observation, Proposal, Verdict, priority};
+use crate::context::{Judged, Observation, Verdict, priority};
 use crate::episodes::Episodes;
+use crate::grammar::Grammar;
 use crate::moves::{Move, Part};
 use crate::scenario::Header;
-use crate::world::{Bindings, Facts, World, apply_all};
+use crate::world::{Facts, World, apply_all};
+use beliefs::Beliefs;
 use concerns::about;
-use discourse::{Discourse, Turn};
-use solver::{Agenda, Solver, Step};
+use discourse::Discourse;
+use intentions::Intention;
+use solver::Solver;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// The fact in her memory while a task of hers is unfinished.
@@ -30,23 +37,27 @@ const MORE_TO_SAY: &str = "more_to_say";
 pub struct Mind {
     character: Arc<Character>,
     roles: Arc<Header>,
-    memory: Facts,
+    beliefs: Beliefs,
     discourse: Discourse,
     /// Moves on once a beat, so that the solver's choices depend on the game and not on what was asked of it.
     random: fastrand::Rng,
 }
 
-/// A proposal, and what would be under way if she made the move.
-struct Intention {
-    proposal: Proposal,
-    after: Discourse,
-}
-
 impl Mind {
-    /// A mind with nothing in it yet.
-    pub fn new(character: Arc<Character>, roles: Arc<Header>, seed: u64) -> Self {
-        let (memory, discourse) = Default::default();
-        Self { character, roles, memory, discourse, random: fastrand::Rng::with_seed(seed) }
+    /// A mind with nothing in it yet; `None` if the scenario gives her neither a character nor a language.
+    pub fn new(
+        character: Option<Arc<Character>>,
+        grammar: Option<Arc<Grammar>>,
+        roles: Arc<Header>,
+        seed: u64,
+    ) -> Option<Self> {
+        (character.is_some() || grammar.is_some()).then(|| Self {
+            character: character.unwrap_or_default(),
+            beliefs: Beliefs::new(grammar, &roles),
+            roles,
+            discourse: Discourse::default(),
+            random: fastrand::Rng::with_seed(seed),
+        })
     }
 
     /// What her concerns and her unfinished tasks would have her do next.
@@ -71,66 +82,66 @@ impl Mind {
         (actor == self.roles.npc).then(|| self.character.manner(actor, part, world.believed()))?
     }
 
-    /// A move is about to be made. If it is one that she intended, whoever proposed it, its task goes on from there.
-    pub fn anticipate(&mut self, played: &Move, world: &World, episodes: &Episodes) {
-        if played.actor == self.roles.npc && !world.awaits_echo() {
-            let (played, mut intentions) = (played.wordless(), self.intentions(world, episodes).into_iter());
-            if let Some(intention) = intentions.find(|it| it.proposal.candidate.wordless() == played) {
-                self.discourse = intention.after;
-            }
+    /// A line of the player's with the things that it only describes named, if she can name any.
+    pub fn understand(&self, played: &Move, world: &World) -> Option<Move> {
+        (played.actor == self.roles.player).then(|| self.beliefs.understand(played, world.facts()))?
+    }
+
+    /// A move is about to be made. If it is one that she intended, whoever proposed it, her task goes on from there.
+    /// Gives whether it only continues an answer, and so is no answer to the next part of the player's line.
+    pub fn anticipate(&mut self, played: &Move, world: &World, episodes: &Episodes) -> bool {
+        if played.actor != self.roles.npc || world.awaits_echo() {
+            return false;
         }
+        let (played, was_answering) = (played.wordless(), self.discourse.is_answering());
+        let intended =
+            self.intentions(world, episodes).into_iter().find(|it| it.proposal.candidate.wordless() == played);
+        intended.map(|intention| self.discourse = intention.after).is_some() && was_answering
     }
 
     /// Takes note of a move that all the contexts have seen.
     pub fn observe(&mut self, observation: Observation, world: &mut World, episodes: &Episodes) {
-        let Observation { played, outcome, .. } = observation;
-        if played.actor == self.roles.player && !world.awaits_echo() {
-            self.discourse.interrupt(played, &outcome.events, &self.character.floor);
+        let (Observation { played, outcome, .. }, mut events) = (observation, Cow::from(&observation.outcome.events));
+        if played.actor == self.roles.player {
+            if !world.awaits_echo() {
+                self.discourse.interrupt(played, &events, &self.character.floor);
+            }
+            self.beliefs.hear(played, &events, world.facts());
+            events = outcome.events.iter().map(|event| self.beliefs.construe(event.clone())).collect();
         }
-        let mut view = self.view(world);
+        let mut view = self.beliefs.view(world.facts());
         for concern in &self.character.concerns {
-            for (_, effects, mut bindings) in outcome.events.iter().flat_map(|event| about(&concern.notices, event)) {
-                let view = view.get_or_insert_with(|| world.facts().clone());
-                apply_all(effects, view, &mut bindings);
-                self.memory.copy_branch(&concern.name, view);
+            for (_, effects, mut bindings) in events.iter().flat_map(|event| about(&concern.notices, event)) {
+                apply_all(effects, view.to_mut(), &mut bindings);
+                self.beliefs.memory.copy_branch(&concern.name, &view);
             }
         }
-        self.settle(view, world, episodes);
+        self.settle(own(view), world, episodes);
     }
 
     /// The player has let time pass.
     pub fn wait(&mut self, world: &mut World, episodes: &Episodes) {
         self.discourse.wait();
-        self.settle(self.view(world), world, episodes);
+        self.settle(own(self.beliefs.view(world.facts())), world, episodes);
     }
 
     /// An action of hers could not be carried out.
     pub fn fail(&mut self, world: &mut World, episodes: &Episodes) {
-        self.settle(self.view(world), world, episodes);
+        self.settle(own(self.beliefs.view(world.facts())), world, episodes);
     }
 
-    /// What she believes or remembers beyond the world's own facts.
-    pub fn beliefs(&self) -> Vec<String> {
-        self.memory.paths()
-    }
-
-    fn view(&self, world: &World) -> Option<Facts> {
-        let mut view = (!self.memory.is_empty()).then(|| world.facts().clone())?;
-        view.overlay(&self.memory);
-        Some(view)
-    }
-
-    /// Ends a beat.
+    /// Ends a beat, and leaves her view with the world for all her rules to see.
     fn settle(&mut self, view: Option<Facts>, world: &mut World, episodes: &Episodes) {
         world.believe(view);
         self.random.u64(..);
         let mut discourse = std::mem::take(&mut self.discourse);
         discourse.forget_finished(&self.solver(world, episodes));
         self.discourse = discourse;
-        if self.discourse.is_empty() == self.memory.contains(&[MORE_TO_SAY]) {
-            self.memory.remove(&[MORE_TO_SAY]);
-            self.memory.insert((!self.discourse.is_empty()).then(|| (MORE_TO_SAY.into(), false)));
-            world.believe(self.view(world));
+        let (memory, has_plans) = (&mut self.beliefs.memory, self.discourse.has_plans());
+        if has_plans != memory.contains(&[MORE_TO_SAY]) {
+            memory.remove(&[MORE_TO_SAY]);
+            memory.insert(has_plans.then(|| (MORE_TO_SAY.into(), false)));
+            world.believe(own(self.beliefs.view(world.facts())));
         }
     }
 
@@ -143,40 +154,9 @@ impl Mind {
             seed: self.random.get_seed(),
         }
     }
+}
 
-    /// The most urgent first. While the player's line has a part unanswered, only answers to it.
-    fn intentions(&self, world: &World, episodes: &Episodes) -> Vec<Intention> {
-        let (solver, Character { concerns, floor, .. }) = (self.solver(world, episodes), &*self.character);
-        let intend = |(candidate, after): Turn, priority, goal| Intention {
-            proposal: Proposal { candidate, priority, score: 1.0, goal },
-            after,
-        };
-        let begin = |steps: &[Arc<Step>], bindings: &Bindings| {
-            steps.iter().find_map(|step| self.discourse.begin(Agenda::of(step, bindings), &solver))
-        };
-        if let Some(asked) = episodes.asked() {
-            let is_go_on = floor.go_on.as_ref() == Some(&asked.name);
-            if let Some(turn) = is_go_on.then(|| self.discourse.go_on(true, floor, &solver)).flatten() {
-                return vec![intend(turn, priority::ANSWER, "go on")];
-            }
-            let asked = world.event(&self.roles.player, asked.clone());
-            let answers = concerns.iter().filter_map(|concern| {
-                about(&concern.answers, &asked).find_map(|(_, steps, bindings)| begin(steps, &bindings))
-            });
-            return answers.map(|turn| intend(turn, priority::ANSWER, "answer for a concern")).collect();
-        }
-        if episodes.awaits_answer() {
-            return Vec::new();
-        }
-        let mut own = Bindings::default();
-        own.set("actor", self.roles.npc.clone());
-        let lists = concerns.iter().flat_map(|concern| &concern.proposes);
-        let timely = lists.filter(|(priority, _)| *priority > priority::INITIATIVE || episodes.is_silent());
-        let unasked =
-            timely.filter_map(|(priority, steps)| Some(intend(begin(steps, &own)?, *priority, "pursue a concern")));
-        let going_on = self.discourse.go_on(false, floor, &solver).map(|turn| intend(turn, priority::PLAN, "go on"));
-        let mut intentions: Vec<_> = unasked.chain(going_on).collect();
-        intentions.sort_by_key(|intention| std::cmp::Reverse(intention.proposal.priority));
-        intentions
-    }
+/// A view, unless it is just the world's facts.
+fn own(view: Cow<Facts>) -> Option<Facts> {
+    matches!(view, Cow::Owned(_)).then(|| view.into_owned())
 }

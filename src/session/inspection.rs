@@ -1,7 +1,6 @@
 use super::Session;
 use crate::drama::{Evening, StoryOutline};
 use crate::episodes::{EventOutline, PlanOutline};
-use crate::mind::Mind;
 use crate::npc::Decision;
 
 /// What the engine makes of a game.
@@ -15,7 +14,7 @@ pub struct Inspection<'a> {
     pub story: Option<StoryOutline>,
     /// How she chose her last move.
     pub decision: &'a Decision,
-    /// What she believes or remembers beyond the world's own facts.
+    /// Where her view differs from the world's facts: what she was told, and what her concerns remember.
     pub beliefs: Vec<String>,
 }
 
@@ -23,7 +22,9 @@ impl Session {
     /// The event hierarchy, the plan, and the NPC's last decision and beliefs.
     pub fn inspect(&self) -> Inspection<'_> {
         let episodes = self.stage.episodes();
-        let beliefs = self.stage.mind().map(Mind::beliefs).unwrap_or_default();
+        let (facts, believed) = (self.world().facts(), self.world().believed());
+        let denied = facts.paths_not_in(believed).into_iter().map(|fact| format!("not {fact}"));
+        let beliefs = believed.paths_not_in(facts).into_iter().chain(denied).collect();
         Inspection {
             events: episodes.events(),
             plan: episodes.plan(),

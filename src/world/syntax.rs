@@ -146,6 +146,7 @@ impl<'a> Parser<'a> {
         let sign = self.words.iter().rev().nth(1).copied().unwrap_or_default();
         let accepted: &[_] = match sign {
             "=" | "upto" => &[],
+            "==" => &[Some(Equal)],
             "!=" => &[None, Some(Less), Some(Greater)],
             "<" => &[Some(Less)],
             "<=" => &[Some(Less), Some(Equal)],

@@ -27,8 +27,19 @@ const DRINKS: [(&str, u32); 9] = [
     ("juice", 4),
 ];
 /// Lines that order something without naming it.
-const INDIRECT_ORDERS: [&str; 9] =
-    ["yes", "okay", "go_on", "order", "order_that", "order_same", "order_special", "surprise_me", "swap"];
+const INDIRECT_ORDERS: [&str; 11] = [
+    "yes",
+    "okay",
+    "go_on",
+    "order",
+    "order_that",
+    "order_same",
+    "order_special",
+    "surprise_me",
+    "swap",
+    "command",
+    "state",
+];
 
 fn price_in(table: &[(&str, u32)], kind: &str) -> Option<u32> {
     table.iter().find(|(name, _)| *name == kind).map(|(_, price)| *price)
