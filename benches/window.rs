@@ -133,6 +133,13 @@ fn timed_window() {
     let (sender, scenario) = mpsc::channel();
     sender.send(Compiled::open(None).unwrap()).unwrap();
     let data = DataFile::open(&DataFile::default_path()).unwrap();
-    let launch = Launch { scenario, settings: Settings::default(), engine: Engine::Whisper, data, home: Home::user() };
+    let launch = Launch {
+        scenario,
+        folder: None,
+        settings: Settings::default(),
+        engine: Engine::Whisper,
+        data,
+        home: Home::user(),
+    };
     app::open("Tableside", |ctx| Ok(Timed { play: Play::new(ctx, launch)?, frames: None })).unwrap();
 }

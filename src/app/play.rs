@@ -14,12 +14,15 @@ use crate::speech::Engine;
 use crate::world::World;
 use eframe::egui::{self, Ui};
 
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 /// What to play, and how.
 pub struct Launch {
     /// Brings the scenario once it is compiled. If nothing comes, the window closes.
     pub scenario: mpsc::Receiver<Arc<Compiled>>,
+    /// The scenario's folder, to whose logs a game may be added; `None` for the built-in one.
+    pub folder: Option<PathBuf>,
     /// The first game's settings. Each later game takes the next seed.
     pub settings: Settings,
     /// The recogniser.
@@ -41,6 +44,7 @@ enum Scenario {
 pub struct Play {
     equipment: Equipment,
     scenario: Scenario,
+    folder: Option<PathBuf>,
     settings: Settings,
     /// Whether the next game is a story evening.
     story: bool,
@@ -56,7 +60,7 @@ pub struct Play {
 impl Play {
     /// The start screen, under the card that sets up speech if this is the first run.
     pub fn new(ctx: &egui::Context, launch: Launch) -> Result<Self, WindowError> {
-        let Launch { scenario, settings, engine, data, home } = launch;
+        let Launch { scenario, folder, settings, engine, data, home } = launch;
 
         let mut equipment = Equipment::new(ctx, home, engine)?;
         if !equipment.preferences.welcomed && equipment.sound.recogniser == Recogniser::Absent {
@@ -65,6 +69,7 @@ impl Play {
         Ok(Self {
             equipment,
             scenario: Scenario::Compiling(scenario),
+            folder,
             story: settings.story,
             settings,
             data,
@@ -111,7 +116,11 @@ impl Play {
                 session.settings().check(compiled).and_then(|()| session.record_to(&self.data, Origin::default()));
             recorded.map(|()| session).map_err(|error| sentence(&error))
         };
-        let show = |session| Game::new(session, GameOptions::default(), &self.equipment).saving_to(slot.path().into());
+        let show = |session| {
+            Game::new(session, GameOptions::default(), &self.equipment)
+                .saving_to(slot.path().into())
+                .logging_to(self.folder.clone())
+        };
         self.story = session.as_ref().is_ok_and(|session| session.settings().story);
         self.notice = session.as_ref().err().cloned();
         self.game = session.ok().map(show);

@@ -55,12 +55,14 @@ pub fn run(args: Args) -> super::Outcome {
     }
     let (folder, data) = (scenario, DataFile::open(&data.unwrap_or_else(DataFile::default_path))?);
     let ((ready, scenario), (failed, failure)) = (mpsc::channel(), mpsc::channel());
-    thread::spawn(move || match load(&sources, folder) {
+    let its_folder = folder.clone();
+    thread::spawn(move || match load(&sources, its_folder) {
         Ok(compiled) => drop(ready.send(compiled)),
         Err(error) => drop(failed.send(error)),
     });
     let launch = Launch {
         scenario,
+        folder,
         settings: Settings { condition, ranker, seed, participant, npc: true, story },
         engine,
 

@@ -8,7 +8,7 @@ use crate::moves::{Action, Meaning, Move};
 use crate::record::{DataFile, Origin};
 use crate::session::{SavedGame, Session, SessionError, Settings};
 use crate::speech::Engine;
-use crate::tasks::TaskError;
+use crate::tasks::{TaskError, Tasks};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json, to_string};
 use std::sync::Arc;
@@ -145,6 +145,11 @@ impl Server {
             }
             "actions" => json!({"actions": self.session()?.actions()}).to_string(),
             "save" => format!(r#"{{"game":{}}}"#, self.session()?.save().to_json()?),
+            "log" => {
+                let mut csv = Vec::new();
+                self.session()?.log("game").write(&mut csv).map_err(serde_json::Error::io)?;
+                json!({"csv": String::from_utf8_lossy(&csv)}).to_string()
+            }
             "state" => self.state().to_string(),
             _ => return Err(RpcError::Method(method.chars().take(100).collect())),
         })
@@ -171,6 +176,7 @@ impl Server {
             "scenario": self.compiled.header().name,
             "events": inspection.as_ref().map_or(&[][..], |it| &it.events),
             "plan": inspection.as_ref().and_then(|it| it.plan.as_ref()),
+            "tasks": session.and_then(Session::tasks).map(Tasks::history).map(|it| json!({"history": it, "text": it.to_string()})),
             "facts": world.map(|world| world.facts().paths()).unwrap_or_default(),
             "hint": world.and_then(|world| world.hint()),
             "summary": world.and_then(|world| world.summary()),

@@ -4,6 +4,7 @@ mod error;
 mod inspection;
 mod journal;
 mod limits;
+mod log;
 mod saved;
 mod settings;
 mod turn;
@@ -200,9 +201,9 @@ impl Session {
         self.decide(&self.compiled.header().player).chosen.map(|proposal| proposal.candidate)
     }
 
-    /// Whether most logs that went like this game end here, which is all the ending that mere talk has.
-    pub fn logs_end_here(&self) -> bool {
-        self.stage.episodes().logs_end_here(self.world())
+    /// Whether the tasks are done, or most logs that went like this game end here: all the ending that mere talk has.
+    pub fn has_run_its_course(&self) -> bool {
+        self.tasks().is_some_and(Tasks::is_finished) || self.stage.episodes().logs_end_here(self.world())
     }
 
     fn npc_move(&mut self) -> Option<Move> {

@@ -8,10 +8,10 @@ use crate::compile::Compiled;
 use crate::context::Context;
 use crate::episodes::EventOutline;
 use crate::moves::{Heard, Move, Name};
-use crate::scenario::{Log, Row};
+use crate::scenario::Log;
 use crate::session::{Session, SessionError, Settings};
 use crate::speech::Sentence;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// The most turns that a simulated player takes.
@@ -68,8 +68,9 @@ impl Simulator {
         let mut session = Session::new(Arc::clone(&self.compiled), settings);
         let (mut random, mut silent, mut trouble) = (fastrand::Rng::with_seed(seed), 0, None);
         session.drain()?;
-        let has_ended =
-            |session: &Session| session.is_over() || !session.world().rules().has_ending() && session.logs_end_here();
+        let has_ended = |session: &Session| {
+            session.is_over() || !session.world().rules().has_ending() && session.has_run_its_course()
+        };
         for turn in 0..MAX_TURNS {
             if has_ended(&session) || silent == SILENT_TURNS {
                 break;
@@ -127,15 +128,19 @@ impl Simulator {
     }
 }
 
-/// A game as a log, with the events that the plan recognizer found in it.
-pub fn log_of(session: &Session, name: Name) -> Log {
-    let row = |played: &Move| Row { played: played.clone(), imitate: true, ..Row::default() };
-    let mut rows: Vec<_> = session.history().iter().map(row).collect();
+/// A game as a log. Moves that served no task get the events that the plan recognizer found.
+fn log_of(session: &Session, name: Name) -> Log {
+    let mut log = session.log(name);
+    let of_tasks: FxHashSet<_> = log.rows.iter().flat_map(|row| row.event.iter().chain(&row.within)).cloned().collect();
     let mut counts: FxHashMap<Name, usize> = FxHashMap::default();
     let mut instance = |event: &EventOutline| {
         let label = event.labels.first()?;
-        let count = counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1);
-        Some(smol_str::format_smolstr!("{label}#{count}"))
+        let count = counts.entry(label.clone()).or_default();
+        let mut names = std::iter::repeat_with(|| {
+            *count += 1;
+            smol_str::format_smolstr!("{label}#{count}")
+        });
+        names.find(|name| !of_tasks.iter().any(|taken| taken.eq_ignore_ascii_case(name)))
     };
     for top in &session.inspect().events {
         let (within, events) =
@@ -143,11 +148,11 @@ pub fn log_of(session: &Session, name: Name) -> Log {
         for event in events {
             let name = instance(event);
             for position in &event.moves {
-                rows.get_mut(*position)
-                    .into_iter()
-                    .for_each(|row| (row.event, row.within) = (name.clone(), within.clone()));
+                if let Some(row) = log.rows.get_mut(*position).filter(|row| row.event.is_none()) {
+                    (row.event, row.within) = (name.clone(), within.clone());
+                }
             }
         }
     }
-    Log { name, file: Name::default(), rows }
+    log
 }

@@ -12,12 +12,14 @@ use crate::world::World;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A recorded game as a log, with what was heard before each choice. It has no events yet.
+/// A recorded game as a log, with what was heard before each choice. Its only events are those of tasks.
 pub fn log_of_recording(data: &DataFile, id: &str, compiled: &Arc<Compiled>) -> Result<Log, StudioError> {
-    let mut session = Session::new(Arc::clone(compiled), Settings { npc: false, ..Settings::default() });
+    let record = data.session(id)?;
+    let mut session = Session::new(Arc::clone(compiled), Settings { npc: false, ..Settings::from(&record.setup) });
     let (turns, mut heard) = (data.turns(id)?, Vec::new());
     let mut chosen = turns.iter().filter(|turn| turn.meaning().is_some()).peekable();
     for (number, beat) in data.beats(id)?.into_iter().enumerate() {
@@ -33,14 +35,25 @@ pub fn log_of_recording(data: &DataFile, id: &str, compiled: &Arc<Compiled>) -> 
             Beat::Failed(action) => session.failed(&action)?,
         }
     }
-    let mut rows: Vec<_> = session.history().iter().cloned().map(row_of).collect();
+    let started: String = record.started_at.chars().take("2000-01-01T00:00:00".len()).collect();
+    let mut log = session.log(format!("played {}", started.replace('T', " ")));
     for (position, heard) in heard {
         // Two blank hypotheses are written as a lone `|`, which tells silence from a turn that was not recorded.
         let alternatives = if heard.is_blank() { vec![String::new(); 2] } else { heard.alternatives.clone() };
-        rows.get_mut(position).into_iter().for_each(|row| row.heard.clone_from(&alternatives));
+        log.rows.get_mut(position).into_iter().for_each(|row| row.heard.clone_from(&alternatives));
     }
-    let started: String = data.session(id)?.started_at.chars().take("2000-01-01T00:00:00".len()).collect();
-    Ok(Log { name: format!("played {}", started.replace('T', " ")).into(), file: Name::default(), rows })
+    Ok(log)
+}
+
+/// Adds a game to the logs of the scenario in `folder`, and gives the new file's path.
+pub fn save_as_log(folder: &Path, session: &Session) -> Result<PathBuf, StudioError> {
+    let log = match session.recording() {
+        Some(recording) => log_of_recording(recording.file(), recording.id(), session.compiled())?,
+        None => session.log("played"),
+    };
+    let mut workbench = Workbench::open(folder)?;
+    let game = workbench.add_log(&log)?;
+    Ok(folder.join(workbench.game(game).map_or("logs", |game| &game.log.file)))
 }
 
 fn row_of(played: Move) -> Row {

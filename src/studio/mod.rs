@@ -22,7 +22,7 @@ pub use agreement::{Agreement, Disagreement};
 pub use annotate::{Annotator, Level, Link};
 pub use bands::{Bands, Span};
 pub use clusters::{Cluster, Clusters, Line};
-pub use collect::{Rehearsal, Unheard, inbox, log_of_recording};
+pub use collect::{Rehearsal, Unheard, inbox, log_of_recording, save_as_log};
 pub use error::StudioError;
 pub use game::{Game, Mark};
 pub use labeller::{Found, Labeller};

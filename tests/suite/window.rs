@@ -266,7 +266,14 @@ fn launch(folder: &TempDir) -> Harness<'static, Play> {
     let (sender, scenario) = mpsc::channel();
     sender.send(gatehouse(None)).unwrap();
     let data = DataFile::open(&folder.path().join("games.sqlite")).unwrap();
-    let launch = Launch { scenario, settings: Settings::default(), engine: Engine::Auto, data, home: home(folder) };
+    let launch = Launch {
+        scenario,
+        folder: None,
+        settings: Settings::default(),
+        engine: Engine::Auto,
+        data,
+        home: home(folder),
+    };
     let mut window = Harness::builder()
         .with_size([1280.0, 800.0])
         .build_eframe(|creation| Play::new(&creation.egui_ctx, launch).unwrap());

@@ -9,6 +9,7 @@ use crate::menu::Menu;
 use crate::moves::Move;
 use crate::npc::Decision;
 use crate::session::Session;
+use crate::tasks::{Flag, History, HistoryLine, Tasks};
 use eframe::egui::{self, CollapsingHeader, RichText, Ui};
 
 /// The most entries of a list that can be long.
@@ -28,6 +29,9 @@ pub fn show(ui: &mut Ui, session: &Session) {
         }
         if let Some(outline) = &inspection.story {
             section(ui, "Drama manager, latest first", |ui| story(ui, outline));
+        }
+        if let Some(history) = session.tasks().map(Tasks::history) {
+            section(ui, "Interaction history", |ui| interaction(ui, &history));
         }
         section(ui, "Plan", |ui| match &inspection.plan {
             Some(plan) => {
@@ -123,6 +127,32 @@ fn story(ui: &mut Ui, outline: &StoryOutline) {
         CollapsingHeader::new(title).id_salt((index, is_latest)).default_open(is_latest).show(ui, |ui| {
             decision.alternatives.iter().for_each(|it| drop(ui.weak(format!("{:.3}  {}", it.value, it.action))));
         });
+    }
+}
+
+fn interaction(ui: &mut Ui, history: &History) {
+    if history.lines.is_empty() {
+        ui.weak("No task has begun.");
+    } else if ui.button("Copy as text").clicked() {
+        ui.ctx().copy_text(history.to_string());
+    }
+    goals(ui, &history.lines);
+}
+
+/// A goal is open while it is live.
+fn goals(ui: &mut Ui, lines: &[HistoryLine]) {
+    for (index, line) in lines.iter().enumerate() {
+        let words = if line.text.is_empty() { "…" } else { &line.text };
+        let text = line.flags.iter().fold(words.to_owned(), |text, flag| format!("{text} {flag}"));
+        let is_live = line.flags.contains(&Flag::Live);
+        if !line.children.is_empty() {
+            let header = CollapsingHeader::new(text).id_salt((index, is_live)).default_open(is_live);
+            header.show(ui, |ui| goals(ui, &line.children));
+        } else if line.is_goal {
+            ui.label(text);
+        } else {
+            ui.weak(text);
+        }
     }
 }
 

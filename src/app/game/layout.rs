@@ -62,8 +62,9 @@ impl Game {
         intents
     }
 
-    fn top_bar(&self, ui: &mut Ui, equipment: &mut Equipment, intents: &mut Vec<Intent>) {
+    fn top_bar(&mut self, ui: &mut Ui, equipment: &mut Equipment, intents: &mut Vec<Intent>) {
         let is_roomy = ui.available_width() > 720.0;
+        let is_running = self.is_running();
         let Equipment { art, dialog, preferences, sound, .. } = equipment;
         let buttons = |ui: &mut Ui| {
             ui.menu_button("Game", |ui| {
@@ -73,9 +74,10 @@ impl Game {
                 if self.options.inspector && widgets::key_button(ui, "Inspector", "F12").clicked() {
                     intents.push(Intent::ToggleInspector);
                 }
-                if self.save_file.is_some() && self.is_running() && ui.button("Save and leave").clicked() {
+                if self.save_file.is_some() && is_running && ui.button("Save and leave").clicked() {
                     intents.push(Intent::Save);
                 }
+                self.logbook.iter_mut().for_each(|logbook| logbook.show(ui, &self.session));
                 let exits = self.options.exits.iter().filter(|_| self.options.may_leave_early);
                 intents
                     .extend(exits.filter(|(_, label)| ui.button(label).clicked()).map(|(exit, _)| Intent::Exit(*exit)));
@@ -83,7 +85,7 @@ impl Game {
             if sound.has_voice && ui.button(if preferences.voice { "Mute" } else { "Unmute" }).clicked() {
                 preferences.voice ^= true;
             }
-            if self.room.is_none() && self.is_running() && ui.button("Finish").clicked() {
+            if self.room.is_none() && is_running && ui.button("Finish").clicked() {
                 intents.push(Intent::Finish);
             }
             if !self.offers.is_empty() && widgets::key_button(ui, "Actions", "A").clicked() {
@@ -173,7 +175,7 @@ impl Game {
                     .history()
                     .iter()
                     .filter(|played| played.actor == header.player && played.say.is_some());
-                paper::ending(ui, &self.session, said.count(), &self.options.exits, art)
+                paper::ending(ui, &self.session, said.count(), &self.options.exits, self.logbook.as_mut(), art)
             }
             Some(Overlay::Verbs(thing, beside)) => actions::verbs(ui, thing, *beside, &self.offers, header, art),
             Some(Overlay::Actions(search)) => search.show(ui, ui.max_rect(), &self.offers),

@@ -5,6 +5,7 @@ mod completions;
 mod inspector;
 mod intent;
 mod layout;
+mod logbook;
 mod options;
 mod pace;
 mod paper;
@@ -23,6 +24,7 @@ use crate::session::{Session, SessionError};
 use crate::speech::listener::{Activity, Utterance};
 use eframe::egui::{self, Ui};
 use intent::{Intent, Overlay};
+use logbook::Logbook;
 use pace::{Cue, Pace};
 use std::{path::PathBuf, sync::Arc};
 use talk_bar::TalkBar;
@@ -94,6 +96,7 @@ pub struct Game {
     note: Option<String>,
     /// Where the player may save the game.
     save_file: Option<PathBuf>,
+    logbook: Option<Logbook>,
     inspecting: bool,
     /// The past choices have been on screen, and some may be gone.
     choices_reviewed: bool,
@@ -117,6 +120,7 @@ impl Game {
             auto_select_at: None,
             note: None,
             save_file: None,
+            logbook: None,
             inspecting: false,
             choices_reviewed: false,
         }
@@ -126,6 +130,12 @@ impl Game {
     #[must_use]
     pub fn saving_to(self, file: PathBuf) -> Self {
         Self { save_file: Some(file), ..self }
+    }
+
+    /// Offers to add the game to the logs of the scenario in this folder, if there is one.
+    #[must_use]
+    pub fn logging_to(self, folder: Option<PathBuf>) -> Self {
+        Self { logbook: folder.map(Logbook::new), ..self }
     }
 
     /// The game that is being played.
@@ -290,6 +300,7 @@ impl Game {
     /// Lets the others move, unless the player or the picture is busy.
     fn advance(&mut self, ctx: &egui::Context, sound: &Sound, covered: bool) {
         self.present(ctx, sound);
+        self.note = self.session.new_task_errors().first().map(ToString::to_string).or(self.note.take());
         let now = ctx.time();
         let choosing = self.session.menu().is_some() || self.overlay.is_some();
         let talking = sound.activity() != Activity::Idle || self.talk_bar.is_composing() || sound.is_speaking();

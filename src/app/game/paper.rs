@@ -41,6 +41,7 @@ pub fn ending(
     session: &Session,
     lines_said: usize,
     exits: &[(super::Exit, String)],
+    logbook: Option<&mut super::Logbook>,
     art: &Art,
 ) -> Option<Intent> {
     let (over, world) = (ui.max_rect(), session.world());
@@ -54,6 +55,7 @@ pub fn ending(
                 rows(ui, &sheet, world, art);
             }
             widgets::aside(ui, format!("You said {lines_said} line{}.", if lines_said == 1 { "" } else { "s" }));
+            logbook.into_iter().for_each(|logbook| logbook.show(ui, session));
         });
         let mut picked = None;
         ui.horizontal(|ui| {

@@ -70,7 +70,7 @@ impl SimulatedParticipant {
         let is_stuck = self.waits >= MOST_WAITS || self.gestures > MOST_GESTURES;
         match menu {
             _ if world.has_ended() => Gesture::Finish,
-            None if !world.rules().has_ending() && (is_stuck || session.logs_end_here()) => Gesture::Finish,
+            None if !world.rules().has_ending() && (is_stuck || session.has_run_its_course()) => Gesture::Finish,
             _ if is_stuck => Gesture::GiveUp,
             Some(menu) => self.read(menu, session),
             None => self.take_turn(session),
