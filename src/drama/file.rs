@@ -6,7 +6,7 @@ use crate::folders;
 use crate::scenario::{Faults, Sources};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
-use std::{fmt, io};
+use std::{fmt, fs, io};
 
 /// The most that a story's file, or a policy's, may hold.
 const MAX_BYTES: u64 = 2 << 20;
@@ -90,7 +90,11 @@ impl StoryFile {
     /// Replaces the policy beside it, whole or not at all.
     pub fn save(&self, policy: &Policy) -> Result<(), StoryFileError> {
         let (path, text) = (self.policy_path(), policy.to_toml(&self.story));
-        folders::replace(&path, text.as_bytes()).map_err(|cause| StoryFileError::Unwritable(path, cause))
+        // A replaced file is private, and whoever may read the story needs its policy too.
+        let share = |()| fs::set_permissions(&path, fs::metadata(&self.path)?.permissions());
+        folders::replace(&path, text.as_bytes())
+            .and_then(share)
+            .map_err(|cause| StoryFileError::Unwritable(path, cause))
     }
 }
 

@@ -31,7 +31,7 @@ pub enum PolicyError {
     #[error("the policy is in format {0}, and this program reads {FORMAT}")]
     Format(u32),
     /// It is not as it was written.
-    #[error("the policy's file is damaged")]
+    #[error("the policy's file is damaged or unreadable")]
     Damaged,
 }
 

@@ -116,7 +116,9 @@ fn a_story_evening_is_saved_and_resumed() {
     let (state, saved) = (game.call("state", json!({})), game.call("save", json!({})));
 
     let resumed = Session::resume(compiled.clone(), &data, &data.sessions().unwrap()[0].id).unwrap();
-    assert_eq!(json!(resumed.inspect().story), state["story"]);
+    // Both go through text, which can change a number's last digit.
+    let outline: Value = json!(resumed.inspect().story).to_string().parse().unwrap();
+    assert_eq!(outline, state["story"]);
     let mut other = started(compiled, json!({}));
     other.call("load", saved);
     assert_eq!(other.call("state", json!({})), state);
@@ -178,4 +180,14 @@ fn a_player_is_fitted_to_simulated_logs_and_to_a_data_file() {
         let notes = String::from_utf8(output.stderr).unwrap();
         assert!(output.status.success() && notes.contains(expected), "{notes}");
     }
+}
+
+#[test]
+fn a_cause_without_lines_waits_for_the_players_next_turn() {
+    let story = "evaluation = { location_flow = 1 }\npatience = 9\n[actions]\ngate_opens = { cause = 'enter' }\n[plot]\n\
+                 arrive = { on = 'greet', location = 'gate' }\nwander = { needs = 'arrive', say = 'I will look around.' }\n\
+                 enter = { needs = 'arrive', ending = true, location = 'gate', reply = 'room: The gate opens.' }";
+    let mut game = started(Compiled::new(&sources(story, Some(story))).unwrap(), json!({"story": true}));
+    assert_eq!(words(&game.say("Good evening.")), ["Evening."]);
+    assert_eq!(words(&game.call("wait", json!({}))["moves"]), ["The gate opens."]);
 }
