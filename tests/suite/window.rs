@@ -263,8 +263,12 @@ fn a_world_without_art_can_be_played() {
 }
 
 fn launch(folder: &TempDir) -> Harness<'static, Play> {
+    launch_of(gatehouse(None), folder)
+}
+
+fn launch_of(compiled: Arc<Compiled>, folder: &TempDir) -> Harness<'static, Play> {
     let (sender, scenario) = mpsc::channel();
-    sender.send(gatehouse(None)).unwrap();
+    sender.send(compiled).unwrap();
     let data = DataFile::open(&folder.path().join("games.sqlite")).unwrap();
     let launch = Launch {
         scenario,
@@ -289,6 +293,28 @@ fn the_start_screen_leads_to_the_results_and_back() {
         click(&mut window, label);
     }
     window.get_by_label("Play");
+}
+
+#[test]
+fn a_story_evening_is_narrated_and_the_inspector_shows_its_decisions() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = launch(&folder);
+    click(&mut window, "Skip, I will type");
+    assert!(window.query_by_label("Story evening").is_none());
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = launch_of(RESTAURANT.clone(), &folder);
+    click(&mut window, "Skip, I will type");
+    click(&mut window, "Story evening");
+    type_line(&mut window, "a coffee please");
+    press(&mut window, Key::Num1);
+    window.run_steps(40);
+    type_line(&mut window, "that is all");
+    press(&mut window, Key::Num1);
+    window.run_steps(40);
+    window.get_by_label_contains("Rain starts against the window.");
+    press(&mut window, Key::F12);
+    assert!(window.query_all_by_label_contains("After settle_in").count() > 0);
 }
 
 #[test]

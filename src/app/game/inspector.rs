@@ -112,6 +112,7 @@ fn story(ui: &mut Ui, outline: &StoryOutline) {
     for (title, names) in [("Plot", &outline.plot), ("Open", &outline.open), ("Denied", &outline.denied)] {
         entry(ui, title, if names.is_empty() { "Nothing.".into() } else { names.join(", ") });
     }
+    outline.favourite.iter().for_each(|ending| entry(ui, "Favoured ending", ending.as_str()));
     for (index, decision) in outline.decisions.iter().enumerate().rev() {
         let is_latest = index + 1 == outline.decisions.len();
         let when = decision.after.as_ref().map_or("At the start".into(), |point| format!("After {point}"));

@@ -2,6 +2,7 @@
 
 use std::{fs, thread, time::Duration};
 
+use tableside::drama::{Method, Player, StoryFile, Training};
 use tableside::moves::Heard;
 use tableside::record::{Speech, Status};
 use tableside::speech::{Engine, models::Store};
@@ -167,4 +168,22 @@ fn a_pilot_replaces_the_last_and_leaves_people_alone() {
     let (first, second): (Vec<Vec<_>>, Vec<Vec<_>>) = (heard(6), heard(3));
     assert_eq!((first.len(), &first[..3]), (6, &second[..]));
     assert_eq!(study.enrol("P02", false).unwrap().enrolment.place, 1);
+}
+
+#[test]
+fn games_are_story_evenings_only_if_the_study_asks() {
+    let is_story = |lab: &Lab| {
+        let study = lab.open();
+        study.game(&study.enrol("P01", false).unwrap()).unwrap().evening().is_some()
+    };
+    let [silent, asking] = [Lab::new(), Lab::new()];
+    asking.set("seed = 7", "seed = 7\nstory = true");
+    assert!(asking.try_open().unwrap_err().to_string().contains("no story.toml"));
+    for lab in [&silent, &asking] {
+        fs::write(lab.path("gatehouse/story.toml"), "plot.greet = {}").unwrap();
+        let file = StoryFile::open(&lab.path("gatehouse")).unwrap();
+        let training = Training { method: Method::Td, games: 1, seed: 0 };
+        file.save(&training.run(&file.story, &Player::explorer(&file.story), |_| ())).unwrap();
+    }
+    assert!(!is_story(&silent) && is_story(&asking));
 }
