@@ -66,7 +66,7 @@ impl TaskLibrary {
             let Some(text) = sources.text(name, faults) else { continue };
             if text.len() > MAX_FILE_BYTES {
                 faults.error(name, 1, format!("the file is larger than {} MB", MAX_FILE_BYTES >> 20), "split it");
-            } else if name.to_lowercase().ends_with(".xml") {
+            } else if is_model(name) {
                 let file = &TomlFile::new(name, text);
                 Reader { draft: &mut draft, header, faults, file, model: Name::default() }.read_model();
             } else {
@@ -74,6 +74,9 @@ impl TaskLibrary {
             }
         }
         library.link(draft, faults);
+        if let Some(model) = sources.names_in("tasks").find(|it| is_model(it) && library.is_empty() && !faults.has_errors()) {
+            faults.error(model, 1, "there is no task in the model", "add a <task>, or a line such as <agent text=\"...\"/>");
+        }
         library.apply_properties(faults);
         library.review(faults);
         library.tops = library.all().filter(|class| library.is_top(*class)).collect();
@@ -145,6 +148,10 @@ impl TaskLibrary {
     pub(super) fn step_of(&self, task: &Task) -> Option<&Step> {
         task.origin.map(|(recipe, step)| &self[recipe].steps[step])
     }
+}
+
+fn is_model(file: &str) -> bool {
+    file.to_lowercase().ends_with(".xml")
 }
 
 fn fill_constants(task: &mut Task, bindings: &[Binding]) {
