@@ -66,6 +66,8 @@ pub struct Stage {
     episodes: Episodes,
     authored: Authored,
     mind: Option<Mind>,
+    /// The last beat was a line of the player's that no authored context answers.
+    has_stray_line: bool,
 }
 
 /// The contexts that an author writes by hand, in the order in which they observe a move.
@@ -104,6 +106,7 @@ impl Stage {
         Self {
             library: Arc::clone(&material.library),
             history: Vec::new(),
+            has_stray_line: false,
             episodes: Episodes::new(Arc::clone(&material.index), Arc::clone(&material.header), seed),
             authored: Authored {
                 tasks: script.tasks.clone().map(|library| Tasks::new(library, &mut world, seed)),
@@ -179,6 +182,7 @@ impl Stage {
         self.authored.evening.iter_mut().for_each(|story| story.notice(&self.episodes.signs(), &mut self.world));
         // Last, since her view is of the facts as all the others have left them.
         self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
+        self.has_stray_line = !is_claimed && played.action.is_none() && played.actor == *self.library.player();
         self.history.push(played);
     }
 
@@ -191,6 +195,7 @@ impl Stage {
 
     /// The player lets time pass.
     pub fn wait(&mut self) {
+        self.has_stray_line = false;
         self.world.wait();
         self.authored.each_mut().for_each(|context| context.wait(&mut self.world));
         self.episodes.wait(&mut self.world);
@@ -214,6 +219,10 @@ impl Stage {
         let mut judged = self.episodes.deliberate(role, &self.world, exhaustive);
         judged.extend(self.mind.iter().flat_map(|mind| mind.deliberate(role, &self.world, &self.episodes)));
         if self.authored.each().any(Context::holds_the_floor) {
+            // Logs without events answer only by habit.
+            let is_answer = |it: &&mut Judged| self.has_stray_line && it.proposal.priority == priority::HABIT;
+            let replies = judged.iter_mut().filter(|_| role != self.library.player()).filter(is_answer);
+            replies.for_each(|it| it.proposal.priority = priority::ANSWER);
             judged.retain(|it| it.proposal.priority > priority::TASK);
         }
         let authored = self.authored.each().flat_map(|context| context.deliberate(role, &self.world, exhaustive));

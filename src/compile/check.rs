@@ -5,9 +5,11 @@ use crate::corpus::{LibraryCounts, Token};
 use crate::drama::StorySize;
 use crate::scenario::{Faults, Scenario, Sources, nearest};
 use crate::stage::Material;
+use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::fmt;
+use std::sync::Arc;
 
 /// What `check` found.
 #[derive(Debug, Serialize)]
@@ -60,6 +62,9 @@ pub fn check(sources: &Sources) -> CheckReport {
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
         if let Some(story) = &material.script.story {
             story.warn(&material.library, &material.index, &material.rules, &mut faults);
+        }
+        if let Some(tasks) = &material.script.tasks {
+            tasks.rehearse(World::new(Arc::clone(&material.rules)), &mut faults);
         }
         warn_of_stray_actors(&scenario, &mut faults);
         warn_of_stray_capitals(&scenario, &mut faults);

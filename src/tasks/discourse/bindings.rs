@@ -25,7 +25,7 @@ impl Discourse {
         });
     }
 
-    /// A step's scripts wait until it is due, since what they read may not exist before.
+    /// A step's scripts wait until it is due, since what they read may not exist before, unless others wait for them.
     pub(super) fn apply_step_bindings(
         &mut self,
         goal: PlanId,
@@ -36,14 +36,9 @@ impl Discourse {
     ) {
         let library = Arc::clone(&self.library);
         for binding in &library[recipe].steps[step].bindings {
-            let is_awaited = || {
-                let mut reads = library[recipe].all_bindings().flat_map(Binding::reads);
-                library[self[to].task.class].inputs().contains(&binding.slot)
-                    && reads.any(|it| it == (binding.holder, binding.slot))
-            };
             match binding.source {
                 Source::Constant(_) => {}
-                Source::Script(..) if !is_due && !is_awaited() => {}
+                Source::Script(..) if !is_due && !binding.is_read => {}
                 _ => _ = self.apply(binding, goal, to),
             }
         }
@@ -115,18 +110,7 @@ impl Discourse {
 
     /// The value, unless it is of another primitive type than the slot's.
     pub fn checked(&mut self, value: Value, class: ClassId, slot: usize, place: &Place) -> Value {
-        let (class, slot) = (&self.library[class], &self.library[class].slots[slot]);
-        let found = match value {
-            Value::Bool(_) => "boolean",
-            Value::Number(_) => "number",
-            Value::Text(_) => "string",
-            Value::Object(_) => "object",
-            _ => return value,
-        };
-        let wanted =
-            slot.type_name.as_deref().filter(|it| ["boolean", "number", "string"].contains(it) && *it != found);
-        let Some(wanted) = wanted else { return value };
-        let problem = format!("`{}.{}` holds a {wanted}, but the value's type is {found}", class.id, slot.name);
+        let Some(problem) = self.library[class].misfit(slot, &value) else { return value };
         self.scripts.report(Problem::WrongType(problem).at(place));
         Value::Undefined
     }

@@ -167,7 +167,7 @@ impl Discourse {
         self.edit(id).label = (Some(capitalised(&words).into()), true);
     }
 
-    pub fn label_focus(&mut self) {
+    pub(super) fn label_focus(&mut self) {
         let in_focus = self.stack.iter().flat_map(|focus| self[focus.plan].children.iter().chain([&focus.plan]));
         let stale: Vec<_> = in_focus.chain(&self.tops).filter(|plan| !self[**plan].label.1).copied().collect();
         stale.into_iter().for_each(|plan| self.label(plan));

@@ -40,10 +40,15 @@ impl Discourse {
             self.retry(site);
         }
         self.pass_turn(&task);
+        self.tidy();
+        occurrence
+    }
+
+    /// Keeps the state small, and ready to be shown.
+    pub fn tidy(&mut self) {
         self.fold_tail_calls();
         self.retire_tops();
         self.label_focus();
-        occurrence
     }
 
     /// The move, with all that its plan already knows about it.
@@ -55,10 +60,11 @@ impl Discourse {
     }
 
     fn perform(&mut self, action: &mut Task, site: Option<PlanId>, how: Performance) {
-        self.hand_over_modified_inputs(action);
+        let before = self.hand_over_modified_inputs(action);
         if how == Performance::Run {
             self.ground(action, site);
         }
+        before.into_iter().for_each(|(input, copy)| action.slots[input] = copy);
         if let Some(success) = self.verdict(action, site) {
             action.slots[SUCCESS] = Value::Bool(success);
         }

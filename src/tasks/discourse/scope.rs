@@ -108,15 +108,16 @@ impl Discourse {
         class.sufficient && self.postcondition(&task, plan) == Some(true)
     }
 
-    /// An input that an action modifies becomes its output, and a copy keeps what it was like before.
-    pub(super) fn hand_over_modified_inputs(&mut self, task: &mut Task) {
-        let class = &self.library[task.class];
+    /// An input that an action modifies is its output too. Returns copies of such inputs as they are beforehand.
+    pub(super) fn hand_over_modified_inputs(&mut self, task: &mut Task) -> Vec<(usize, Value)> {
+        let (class, mut copies) = (&self.library[task.class], Vec::new());
         for (input, output) in modified_slots(class) {
             task.slots[output] = task.slots[input].clone();
-            if let Value::Object(_) = task.slots[output] {
-                task.slots[input] = self.scripts.apply("$$.copy($first)", &[&task.slots[output]], &class.place);
+            if let Value::Object(_) = task.slots[input] {
+                copies.push((input, self.scripts.apply("$$.copy($first)", &[&task.slots[input]], &class.place)));
             }
         }
+        copies
     }
 
     /// Runs an action's script, which may set its outputs. If the script fails, so has the action.

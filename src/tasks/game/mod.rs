@@ -150,7 +150,7 @@ impl Tasks {
 
     fn plan_ahead(&mut self) {
         let discourse = &mut self.discourse;
-        discourse.label_focus();
+        discourse.tidy();
         // Whatever the NPC decides without making a move must show in the player's menu, so it is kept.
         let mark = discourse.mark();
         let is_due = discourse.due_move().is_some();
@@ -247,7 +247,10 @@ impl Tasks {
                     .is_some_and(|goal| discourse.precondition(&goal, None) != Some(false));
             return (site.is_some() || is_new_goal) && self.play(task, site, played.say.clone(), position);
         }
-        let Some(said) = played.say.as_ref().filter(|_| discourse.working_focus().is_some()) else { return false };
+        // A line that the corpus knows is the corpus's to answer, even where a step would take any words.
+        let Some(said) = played.say.as_ref().filter(|_| played.meaning.is_none() || !discourse.library.has_logs) else {
+            return false;
+        };
         let Some((task, site)) = discourse.explain_words(actor, said, has_same_words) else { return false };
         self.play(task, Some(site), Some(said.clone()), position)
     }

@@ -2,7 +2,7 @@
 
 use super::dialogue::sequel_id;
 use super::draft::{Draft, DraftBinding, DraftRecipe, Reference, SharedScript, suggest};
-use super::model::{Binding, ClassId, Holder, Kind, Recipe, RecipeId, Source, Step};
+use super::model::{Binding, Class, ClassId, Holder, Kind, Recipe, RecipeId, Source, Step};
 use super::{TaskLibrary, utterances};
 use crate::moves::Name;
 use crate::scenario::Faults;
@@ -155,8 +155,10 @@ impl TaskLibrary {
             }
             linked.extend(self.link_binding(binding, &holders, faults));
         }
+        let read: FxHashSet<_> = linked.iter().flat_map(Binding::reads).collect();
         let mut bindings = Vec::new();
-        for binding in linked {
+        for mut binding in linked {
+            binding.is_read = read.contains(&(binding.holder, binding.slot));
             match binding.holder {
                 Holder::This => bindings.push(binding),
                 Holder::Step(step) => steps[step].bindings.push(binding),
@@ -171,10 +173,14 @@ impl TaskLibrary {
             error(faults, place, format!("`{slot}` is not a slot"), "write `$this.SLOT` or `$STEP.SLOT`");
             return None;
         };
+        let class = &self[holders.find(holder).map_or(holders.goal, |(_, class)| class)];
         let (holder, slot) = self.link_slot(holder, slot, holders, place, faults)?;
         // `$Goal.slot` is a slot of a top-level goal, which only a script can reach.
         let is_local = |name: &str| holders.find(name).is_some() || !self.by_id.contains_key(name);
         let source = if let Some(constant) = literal(value) {
+            if let Some(problem) = class.misfit(slot, &constant) {
+                error(faults, place, problem, "change the value, or the slot's type");
+            }
             Source::Constant(constant)
         } else if let Some((name, slot)) = as_slot(value).filter(|(name, slot)| is_local(name) && !is_implied(slot)) {
             let (holder, slot) = self.link_slot(name, slot, holders, place, faults)?;
@@ -183,12 +189,15 @@ impl TaskLibrary {
             Source::Task(holder)
         } else {
             let code = Code::expression(value, place);
-            let slots = code.mentions.iter().filter_map(|(name, slot)| Some((name, slot.as_ref()?)));
-            let slots = slots.filter(|(name, slot)| holders.find(name).is_some() && !is_implied(slot));
-            let reads = slots.filter_map(|(name, slot)| self.link_slot(name, slot, holders, place, faults)).collect();
+            let mut reads = Vec::new();
+            for (name, slot) in &code.mentions {
+                let Some(((holder, class), slot)) = holders.find(name).zip(slot.as_ref()) else { continue };
+                reads.extend(self[class].slot(slot).map(|slot| (holder, slot)));
+                warn_of_unknown_slot(&self[class], slot, place, faults);
+            }
             Source::Script(code, reads)
         };
-        Some(Binding { holder, slot, source })
+        Some(Binding { holder, slot, source, is_read: false })
     }
 
     fn link_slot(
@@ -206,20 +215,33 @@ impl TaskLibrary {
         };
         let class = &self[class];
         if class.slot(slot).is_none() {
-            let fix = suggest(slot, class.slots.iter().map(|slot| slot.name.as_str()), "declare it in that task");
-            error(faults, place, format!("`{}` has no slot `{slot}`", class.id), fix);
+            let (problem, fix) = lack_of_slot(class, slot);
+            error(faults, place, problem, fix);
         }
         Some((holder, class.slot(slot)?))
     }
 }
 
+/// A script may mention what it likes, but a slot that the task lacks is probably a slip.
+pub(super) fn warn_of_unknown_slot(class: &Class, slot: &str, place: &Place, faults: &mut Faults) {
+    if class.slot(slot).is_none() && !is_implied(slot) {
+        let (problem, fix) = lack_of_slot(class, slot);
+        faults.warning(&place.file, place.line, problem, fix);
+    }
+}
+
+fn lack_of_slot(class: &Class, slot: &str) -> (String, String) {
+    let fix = suggest(slot, class.slots.iter().map(|slot| slot.name.as_str()), "declare it in that task");
+    (format!("`{}` has no slot `{slot}`", class.id), fix)
+}
+
 /// Whether every task shows this to scripts, though it is not a slot to bind.
-pub(super) fn is_implied(slot: &str) -> bool {
+fn is_implied(slot: &str) -> bool {
     ["when", "task", "model"].contains(&slot)
 }
 
 /// The id that the author wrote, for one that was made from it.
-fn written_id(id: &str) -> &str {
+pub(super) fn written_id(id: &str) -> &str {
     let stem = id.strip_suffix("_tree").or_else(|| id.strip_suffix("_subtasks"));
     stem.and_then(|stem| stem.strip_prefix('_')).unwrap_or(id)
 }

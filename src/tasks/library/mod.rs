@@ -74,8 +74,15 @@ impl TaskLibrary {
             }
         }
         library.link(draft, faults);
-        if let Some(model) = sources.names_in("tasks").find(|it| is_model(it) && library.is_empty() && !faults.has_errors()) {
-            faults.error(model, 1, "there is no task in the model", "add a <task>, or a line such as <agent text=\"...\"/>");
+        if let Some(model) =
+            sources.names_in("tasks").find(|it| is_model(it) && library.is_empty() && !faults.has_errors())
+        {
+            faults.error(
+                model,
+                1,
+                "there is no task in the model",
+                "add a <task>, or a line such as <agent text=\"...\"/>",
+            );
         }
         library.apply_properties(faults);
         library.review(faults);

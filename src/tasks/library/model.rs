@@ -89,6 +89,20 @@ impl Class {
         self.slots.iter().position(|slot| slot.name == name)
     }
 
+    /// What is wrong with a value for a slot, if it is of another primitive type.
+    pub fn misfit(&self, slot: usize, value: &Value) -> Option<String> {
+        let found = match value {
+            Value::Bool(_) => "boolean",
+            Value::Number(_) => "number",
+            Value::Text(_) => "string",
+            Value::Object(_) => "object",
+            _ => return None,
+        };
+        let Slot { name, type_name, .. } = &self.slots[slot];
+        let wanted = type_name.as_deref().filter(|it| ["boolean", "number", "string"].contains(it) && *it != found)?;
+        Some(format!("`{}.{name}` holds a {wanted}, but the value's type is {found}", self.id))
+    }
+
     pub fn is_primitive(&self) -> bool {
         self.kind != Kind::Goal
     }
@@ -104,7 +118,7 @@ impl Class {
 }
 
 /// Whose slot a binding speaks of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Holder {
     This,
     Step(usize),
@@ -125,6 +139,8 @@ pub struct Binding {
     pub holder: Holder,
     pub slot: usize,
     pub source: Source,
+    /// Another binding of the same recipe reads its slot.
+    pub is_read: bool,
 }
 
 impl Binding {

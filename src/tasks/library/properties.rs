@@ -34,7 +34,7 @@ const FLAGS: [&str; 16] = [
     "initiative",
     "debug",
 ];
-const TEXTS: [&str; 8] = ["format", "definite", "indefinite", "word", "name", "decomposition", "verbose", "definition"];
+const TEXTS: [&str; 7] = ["format", "definite", "indefinite", "word", "name", "decomposition", "verbose"];
 
 /// The words that generated sentences are made of, which `NAME@word` replaces. Any other stands for itself.
 const WORDS: [(&str, &str); 8] = [

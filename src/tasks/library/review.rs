@@ -1,22 +1,42 @@
 //! Faults that show only in the library as a whole.
 
 use super::TaskLibrary;
-use super::draft::suggest;
-use super::link::{error, is_implied};
+
+use super::link::{error, warn_of_unknown_slot, written_id};
 use super::model::{Class, Kind, Recipe, Source};
 use crate::scenario::Faults;
 use crate::tasks::error::Problem;
-use crate::tasks::script::{Code, syntax_errors};
+use crate::tasks::script::{Code, Scripts, syntax_errors};
 use crate::tasks::value::{DECLARED, Value};
+use crate::world::World;
 use std::sync::Arc;
 
 impl TaskLibrary {
+    /// Runs the initialisation scripts, and warns of whatever goes wrong in them.
+    pub fn rehearse(&self, world: World, faults: &mut Faults) {
+        let mut scripts = Scripts::new(world, 0);
+        scripts.initialise(&self.setup);
+        scripts.catch_up();
+        for error in scripts.errors() {
+            faults.warning(
+                &error.file,
+                error.line,
+                &error.problem,
+                "correct the script; play goes on without the rest of it",
+            );
+        }
+    }
+
     pub(super) fn review(&self, faults: &mut Faults) {
         self.review_syntax(faults);
         for class in &self.classes {
             let applicable = class.recipes.iter().filter_map(|recipe| self[*recipe].applicable.as_ref());
             let conditions = class.precondition.iter().chain(&class.postcondition).chain(applicable);
-            conditions.for_each(|code| warn_of_unknown_slots(code, class, faults));
+            for code in conditions {
+                let slots =
+                    code.mentions.iter().filter(|(name, _)| name == "this").filter_map(|(_, slot)| slot.as_ref());
+                slots.for_each(|slot| warn_of_unknown_slot(class, slot, &code.place, faults));
+            }
         }
         self.refuse_endless_recursion(faults);
     }
@@ -79,17 +99,10 @@ impl TaskLibrary {
         let guilty = self.classes.iter().zip(bottomless).filter(|(class, is)| *is && class.kind == Kind::Goal);
         // A goal that nothing uses only leads into the circle.
         for (class, _) in guilty.filter(|(class, _)| !class.used_in.is_empty()) {
-            let problem = format!("`{}` recurses without end: every way to do it begins by coming back", class.id);
+            let problem =
+                format!("`{}` recurses without end: every way to do it begins by coming back", written_id(&class.id));
             let place = class.recipes.first().map_or(&class.place, |recipe| &self[*recipe].place);
             error(faults, place, problem, "put a step before it, add another way, or add a condition that ends it");
         }
-    }
-}
-
-fn warn_of_unknown_slots(code: &Code, class: &Class, faults: &mut Faults) {
-    let slots = code.mentions.iter().filter(|(name, _)| name == "this").filter_map(|(_, slot)| slot.as_ref());
-    for slot in slots.filter(|slot| class.slot(slot).is_none() && !is_implied(slot)) {
-        let fix = suggest(slot, class.slots.iter().map(|slot| slot.name.as_str()), "declare it");
-        faults.warning(&code.place.file, code.place.line, format!("`{}` has no slot `{slot}`", class.id), fix);
     }
 }

@@ -106,6 +106,7 @@ pub(super) fn built_in() -> Vec<Class> {
             holder: Holder::This,
             slot: EXTERNAL,
             source: Source::Constant(actor.into()),
+            is_read: false,
         }));
         class
     });

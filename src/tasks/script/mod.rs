@@ -56,8 +56,8 @@ pub(super) struct Scripts {
     waiting: Vec<Arc<Code>>,
     /// How many objects the engine has handed out.
     objects: usize,
-    /// Scripts that ran out of time.
-    banned: Vec<Place>,
+    /// Scripts that ran out of time or memory.
+    banned: Vec<Arc<Code>>,
     errors: Vec<TaskError>,
 }
 
@@ -121,7 +121,7 @@ impl Scripts {
     /// Runs a script; `None` if it failed, which is noted among the errors.
     pub fn run(&mut self, code: &Arc<Code>, scope: Scope) -> Option<Reply> {
         self.catch_up();
-        if self.banned.contains(&code.place) {
+        if self.banned.iter().any(|banned| banned.place == code.place && banned.source == code.source) {
             return None;
         }
         self.host().may_change_facts = code.purpose == Purpose::Effect;
@@ -141,7 +141,7 @@ impl Scripts {
             self.journal.push(Arc::new(Run { code: Arc::clone(code), scope, answers }));
         }
         if result.as_ref().is_err_and(|error| matches!(error.problem, Problem::OutOfTime | Problem::OutOfMemory)) {
-            self.banned.push(code.place.clone());
+            self.banned.push(Arc::clone(code));
         }
         result.map_err(|error| self.report(error)).ok()
     }
@@ -163,7 +163,8 @@ impl Scripts {
         &self.errors
     }
 
-    fn catch_up(&mut self) {
+    /// Runs the initialisation scripts that are waiting.
+    pub fn catch_up(&mut self) {
         for code in std::mem::take(&mut self.waiting) {
             self.run(&code, Scope::new());
         }

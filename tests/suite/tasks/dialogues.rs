@@ -133,10 +133,12 @@ fn a_goal_can_be_stopped_and_the_history_shows_past_present_and_future() {
 #[test]
 fn a_conversation_may_loop_or_branch_for_thousands_of_lines() {
     let exchange = "> say\n[1] More.\n[2] Enough.\n>> 1\nUser says \"More.\"\nAgent says \"Here.\"\n";
-    let log = "> task _talk\nUser says \"Let's achieve _talk.\"\nAgent says \"Here.\"\n".to_owned() + &exchange.repeat(1000);
+    let log =
+        "> task _talk\nUser says \"Let's achieve _talk.\"\nAgent says \"Here.\"\n".to_owned() + &exchange.repeat(1000);
     let looping = "<agent id='_talk' text='Here'>
         <user text='More'><agent text='Here'><user ref='_talk'/></agent></user><user text='Enough'/></agent>";
     expect(looping, "", &log);
-    let (down, up) = ("<user text='More'><agent text='Here'>".repeat(1001), "</agent></user><user text='Enough'/>".repeat(1001));
+    let (down, up) =
+        ("<user text='More'><agent text='Here'>".repeat(1001), "</agent></user><user text='Enough'/>".repeat(1001));
     expect(&format!("<agent id='_talk' text='Here'>{down}{up}</agent>"), "", &log);
 }

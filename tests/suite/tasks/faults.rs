@@ -24,7 +24,10 @@ fn a_fault_in_a_model_is_reported_with_its_line() {
         ("<agent id='Lift' text='a'/>".into(), "error: the id `Lift` is also used at tasks/m.xml:2"),
         ("<task id='G'><input name='success'/></task>".into(), "error: `G` already has a slot `success`"),
         ("<task id='G'><input name='a' modified='b'/></task>".into(), "error: `G` has no output `b`"),
-        ("<task id='G'><precondition>1 +</precondition></task>".into(), "error: the script cannot be read: SyntaxError"),
+        (
+            "<task id='G'><precondition>1 +</precondition></task>".into(),
+            "error: the script cannot be read: SyntaxError",
+        ),
         ("<task id='G'><precondition>$this.x</precondition></task>".into(), "warning: `G` has no slot `x`"),
         (within(""), "error: `s` has no steps"),
         (within("<step name='a' task='Lifts'/>"), "error: there is no task `Lifts` fix: did you mean `Lift`?"),
@@ -40,17 +43,28 @@ fn a_fault_in_a_model_is_reported_with_its_line() {
         (within("<step name='a' task='G'/>"), "error: `G` recurses without end"),
         (bound("slot='$a.wieght' value='1'"), "error: `Lift` has no slot `wieght` fix: did you mean `weight`?"),
         (bound("slot='$b.weight' value='1'"), "error: there is no step `b` here"),
-        (bound("slot='$a.weight' value='$this.x + 1'"), "error: `G` has no slot `x`"),
+        (bound("slot='$a.weight' value='$this.x + 1'"), "warning: `G` has no slot `x`"),
+        (bound("slot='$a.external' value='1'"), "error: `Lift.external` holds a boolean"),
+        ("<script init='true'>importClass(a)</script>".into(), "warning: the script calls Java"),
         (bound("slot='$a.weight' value='1 1'"), "error: the script cannot be read"),
-        ("<agent text='a'><user ref='nowhere'/></agent>".into(), "error: nothing follows an element with the id `nowhere`"),
-        ("<agent id='A' text='a'><user id='b' text='b'><user ref='c'/></user><user id='c' ref='c'/></agent>".into(), "error: "),
+        (
+            "<agent text='a'><user ref='nowhere'/></agent>".into(),
+            "error: nothing follows an element with the id `nowhere`",
+        ),
+        ("<agent id='A' text='a'><user ref='A'/></agent>".into(), "error: `A` recurses without end"),
         ("<agent text='a {b'/>".into(), "error: a `{` is never closed"),
         ("<agent text='a' eval='if'/>".into(), "error: the script cannot be read"),
         ("<say actor='usr' text='a'/>".into(), "warning: `usr` is taken for agent"),
         ("<do task='Lift' mass='1'/>".into(), "error: `Lift` has no slot `mass`"),
     ] {
-        let found = faults(&format!("<model about='urn:m'>\n<task id='Lift'><input name='weight'/></task>\n{line}\n</model>"), "");
-        assert!(found.first().is_some_and(|it| it.starts_with(&format!("tasks/m.xml:3: {said}"))), "{line}: {found:#?}");
+        let found = faults(
+            &format!("<model about='urn:m'>\n<task id='Lift'><input name='weight'/></task>\n{line}\n</model>"),
+            "",
+        );
+        assert!(
+            found.first().is_some_and(|it| it.starts_with(&format!("tasks/m.xml:3: {said}"))),
+            "{line}: {found:#?}"
+        );
     }
 }
 
@@ -73,7 +87,10 @@ fn a_fault_in_the_properties_is_reported_with_its_line() {
 #[test]
 fn a_syntax_error_is_found_within_a_long_script_without_running_it() {
     let found = faults("<model>\n<script init='true'>\nfor (;;) {}\nvar = 1;\n</script>\n<task id='A'/></model>", "");
-    assert!(matches!(&found[..], [it] if it.starts_with("tasks/m.xml:4: error: the script cannot be read")), "{found:#?}");
+    assert!(
+        matches!(&found[..], [it] if it.starts_with("tasks/m.xml:4: error: the script cannot be read")),
+        "{found:#?}"
+    );
 }
 
 #[test]

@@ -6,7 +6,8 @@ use tableside::context::{Context, Situation};
 use tableside::stage::Stage;
 use tableside::{Compiled, Condition, Heard, Move, SavedGame, Session, Settings, Sources};
 
-const HEADER: &str = "format = 1\nname = 'Camp'\nplayer = 'scout'\nnpc = 'guide'\n[slots.song]\nshanty = ['sea song']\nround = []";
+const HEADER: &str =
+    "format = 1\nname = 'Camp'\nplayer = 'scout'\nnpc = 'guide'\n[slots.song]\nshanty = ['sea song']\nround = []";
 
 pub const CAMP: &str = r#"<model about="urn:camp">
   <task id="Camp"><subtasks id="evening"><step name="fire" task="Fire"/><step name="sing" task="Sing"/></subtasks></task>
@@ -156,8 +157,11 @@ fn a_caller_can_report_both_sides_by_words_or_by_meaning() {
           <agent text='The toll.'><user text='Fine.'/></agent><agent text='Orders.'><user text='Whose?'/></agent></user>
           <do actor='user' task='disco:Say'><agent text='Speak up.'><user ref='Toll'/></agent></do></agent></model>";
     let mut game = Session::new(compile(&[("tasks/a.d4g.xml", model)]), Settings { npc: false, ..Settings::default() });
-    game.observe(Move { actor: "scout".into(), meaning: "propose(task=Toll)".parse().ok(), ..Move::default() }).unwrap();
-    for (actor, words) in [("guide", "Halt"), ("scout", "mumble"), ("guide", "Speak up."), ("scout", "why"), ("guide", "orders")] {
+    game.observe(Move { actor: "scout".into(), meaning: "propose(task=Toll)".parse().ok(), ..Move::default() })
+        .unwrap();
+    for (actor, words) in
+        [("guide", "Halt"), ("scout", "mumble"), ("guide", "Speak up."), ("scout", "why"), ("guide", "orders")]
+    {
         game.observe(Move::line(actor, words, None)).unwrap();
     }
     assert_eq!(menu(&game), ["Whose? <say(line=whose)>"]);
@@ -165,9 +169,11 @@ fn a_caller_can_report_both_sides_by_words_or_by_meaning() {
 
 #[test]
 fn she_picks_among_her_own_lines_and_may_go_on_speaking() {
-    let model = "<agent id='Greet' text='Hello.'><agent text='Fine day.'/><agent text='Wet day.' applicable='true'/></agent>";
+    let model =
+        "<agent id='Greet' text='Hello.'><agent text='Fine day.'/><agent text='Wet day.' applicable='true'/></agent>";
     let properties = "Greet@initiative = true\ninteraction@continue = true";
-    let mut game = start(compile(&[("tasks/a.xml", &format!("<model>{model}</model>")), ("tasks/a.properties", properties)]));
+    let mut game =
+        start(compile(&[("tasks/a.xml", &format!("<model>{model}</model>")), ("tasks/a.properties", properties)]));
     assert_eq!(replies(&mut game), ["Hello.", "Wet day."]);
 
     let added = format!("<model>{model}<script init='true'>$disco.addTop('Greet')</script></model>");
@@ -176,13 +182,15 @@ fn she_picks_among_her_own_lines_and_may_go_on_speaking() {
 
 #[test]
 fn a_task_interrupts_the_corpus_and_hands_back() {
-    let log = "actor,say,meaning\nguide,Morning.,greet\nscout,How far is it?,ask_distance\nguide,Ten miles.,tell_distance
+    let log =
+        "actor,say,meaning\nguide,Morning.,greet\nscout,How far is it?,ask_distance\nguide,Ten miles.,tell_distance
         scout,What bird is that?,ask_bird\nguide,A jay.,tell_bird";
     let model = r#"<model><user id="Blister" text="My foot hurts." precondition="!world.holds('bandaged')">
         <do task="Bandage"><agent text="Better?"><user text="Much better."/></agent></do></user>
         <task id="Bandage"><input name="tight" type="boolean"/><binding slot="$this.external" value="false"/>
           <script>world.apply("bandaged")</script></task></model>"#;
-    let words = "Ask.What(Bandage,tight)@format = tight?\nboolean@menu = false\nPropose.Stop(Blister)@format = leave it";
+    let words =
+        "Ask.What(Bandage,tight)@format = tight?\nboolean@menu = false\nPropose.Stop(Blister)@format = leave it";
     let mut game = start(compile(&[("logs/a.csv", log), ("tasks/a.xml", model), ("tasks/a.properties", words)]));
     assert_eq!(replies(&mut game), ["Morning."]);
     assert_eq!(say(&mut game, "my foot hurts"), ["Tight?"]);
@@ -196,7 +204,8 @@ fn a_task_interrupts_the_corpus_and_hands_back() {
 
 #[test]
 fn an_error_in_a_script_is_handed_out_once_and_the_game_goes_on() {
-    let model = "<model>\n<user text='Hi' eval='new java.io.File()'>\n<agent text=\"Hi{world.apply('x')}\"/></user></model>";
+    let model =
+        "<model>\n<user text='Hi' eval='new java.io.File()'>\n<agent text=\"Hi{world.apply('x')}\"/></user></model>";
     let mut game = start(compile(&[("tasks/a.xml", model)]));
     assert_eq!(say(&mut game, "hi"), ["Hi."]);
     let errors = serde_json::to_value(game.new_task_errors()).unwrap();
@@ -207,9 +216,26 @@ fn an_error_in_a_script_is_handed_out_once_and_the_game_goes_on() {
 }
 
 #[test]
+fn the_guides_example_plays_as_it_says() {
+    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tasks.md")).unwrap();
+    let [model, words, translations] =
+        [0, 1, 2].map(|at| guide.split("```").nth(2 * at + 1).unwrap().split_once('\n').unwrap().1);
+    let files = [("tasks/a.xml", model), ("tasks/a.properties", words), ("tasks/a.translate.properties", translations)];
+    let mut game = start(compile(&files));
+    assert_eq!(say(&mut game, "cross the river"), ["Any idea how to cross the river?"]);
+    assert_eq!(say(&mut game, "the stepping stones"), ["Mind the third one."]);
+    assert_eq!(say(&mut game, "I will"), ["After you."]);
+    assert_eq!(game.actions(), ["Hop".parse().unwrap()]);
+    assert_eq!(act(&mut game, "hop"), ["Ok."]);
+    assert!(game.tasks().unwrap().is_finished());
+}
+
+#[test]
 fn the_recogniser_is_told_what_the_player_could_say() {
     let sentences: Vec<_> = camp().sentences().into_iter().map(|sentence| sentence.text).collect();
-    for wanted in ["Is rain coming?", "Let's light a fire with the lens.", "I'm going to pick up the flint.", "Shanty.", "Yes."] {
+    for wanted in
+        ["Is rain coming?", "Let's light a fire with the lens.", "I'm going to pick up the flint.", "Shanty.", "Yes."]
+    {
         assert!(sentences.iter().any(|it| it == wanted), "{wanted} is not among {sentences:#?}");
     }
     assert!(!sentences.iter().any(|it| it.contains("drops")));
@@ -218,7 +244,8 @@ fn the_recogniser_is_told_what_the_player_could_say() {
 #[test]
 fn the_originals_joke_is_played_from_the_context_only_menu() {
     let Some(folder) = disco_folder() else { return };
-    let files = model_files(&folder, "Knock.xml", "d4g.xml").into_iter().map(|(name, text)| (format!("tasks/{name}"), text));
+    let files =
+        model_files(&folder, "Knock.xml", "d4g.xml").into_iter().map(|(name, text)| (format!("tasks/{name}"), text));
     let files: Vec<_> = files.collect();
     let scenario = compile(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     let mut game = Session::new(scenario, Settings { condition: Condition::ContextOnly, ..Settings::default() });

@@ -1,6 +1,7 @@
 //! Hand-written task models.
 
 mod adapter;
+mod chance;
 mod dialogues;
 mod faults;
 mod games;

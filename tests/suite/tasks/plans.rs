@@ -111,7 +111,8 @@ fn she_asks_who_is_to_do_what_she_is_not_authorized_to() {
           User says "You should lock up."
           Agent lock up.
           Agent says "Ok.""#;
-    let properties = "Leave@format=leave\nLock@format=lock up\nLock@authorized=false\nReject(Ask.Who(Lock))@generate=true";
+    let properties =
+        "Leave@format=leave\nLock@format=lock up\nLock@authorized=false\nReject(Ask.Who(Lock))@generate=true";
     expect(model, properties, log);
 }
 
@@ -206,7 +207,7 @@ fn a_modified_input_keeps_its_old_state_for_the_postcondition() {
           Tank.prototype.toString = function () { return 'tank at ' + this.level; };</script>
         <task id='Fill'><input name='tank' type='Tank' modified='filled'/><output name='filled' type='Tank'/>
           <postcondition sufficient='true'>$this.filled.level > $this.tank.level</postcondition>
-          <script>$this.filled.level += 2</script></task>";
+          <script>$this.tank.level += 2</script></task>";
     let log = "> execute Fill / new Tank(1)\nUser execute Fill on tank at 1 producing tank at 3.\nAgent says \"Ok.\"";
     assert!(expect(model, "", log).history().to_string().contains("tank at 3. -succeeded"));
 }
@@ -284,7 +285,8 @@ fn she_does_five_things_and_then_lets_the_user_speak() {
     let model = actions(false, "Step")
         + "<task id='Pace'><subtasks id='p'><step name='a' task='Step'/><step name='b' task='Pace'/></subtasks></task>";
     let turn = "Agent execute Step.\n".repeat(5) + "Agent says \"Ok.\"\n";
-    let log = format!("> task Pace\nUser says \"Let's achieve Pace.\"\n{turn}") + &format!("> next\n{turn}").repeat(100);
+    let log =
+        format!("> task Pace\nUser says \"Let's achieve Pace.\"\n{turn}") + &format!("> next\n{turn}").repeat(100);
     expect(&model, "", &log);
 }
 

@@ -34,7 +34,12 @@ fn java_is_named_as_the_cause() {
 
 #[test]
 fn time_memory_and_stack_are_bounded() {
-    for endless in ["for (;;) {}", "for (;;) try { for (;;) {} } catch (e) {}", "for (;;) try { Math.random() } catch (e) {}", "/(a+)+b/.test('a'.repeat(99))"] {
+    for endless in [
+        "for (;;) {}",
+        "for (;;) try { for (;;) {} } catch (e) {}",
+        "for (;;) try { Math.random() } catch (e) {}",
+        "/(a+)+b/.test('a'.repeat(99))",
+    ] {
         assert_eq!(error_of(endless).problem, Problem::OutOfTime, "{endless}");
     }
     assert_eq!(error_of("let all = []; for (;;) all.push(new Array(1e5).fill(0))").problem, Problem::OutOfMemory);
@@ -44,11 +49,14 @@ fn time_memory_and_stack_are_bounded() {
 
 #[test]
 fn there_is_no_way_to_files_the_network_or_the_clock() {
-    let mut console = converse("", "", "");
+    let mut console = converse("<task id='A'/>", "", "");
     for name in ["require", "std", "os", "fetch", "load", "readFile", "XMLHttpRequest", "process", "performance"] {
         assert_eq!(console.eval(&format!("typeof {name}")).unwrap(), "undefined");
     }
-    assert_eq!(console.eval("new Date().toISOString() + (Date.now() - new Date())").unwrap(), "2000-01-01T12:00:00.000Z0");
+    assert_eq!(
+        console.eval("new Date().toISOString() + (Date.now() - new Date())").unwrap(),
+        "2000-01-01T12:00:00.000Z0"
+    );
     assert_eq!(console.eval("new Date(5) instanceof Date && +new Date(5)").unwrap(), "5");
 }
 
@@ -61,12 +69,15 @@ fn a_value_of_the_wrong_type_is_refused() {
 
 #[test]
 fn recursion_that_only_play_shows_to_be_endless_is_given_up() {
-    let same = "<task id='Go'><subtasks id='g'><step name='a' task='Go'/><applicable>true</applicable></subtasks></task>";
+    let same =
+        "<task id='Go'><subtasks id='g'><step name='a' task='Go'/><applicable>true</applicable></subtasks></task>";
     let growing = "<task id='Go'><input name='n' type='number'/><subtasks id='g' ordered='false'>
         <step name='a' task='Go'/><step name='b' task='Go'/><applicable>$this.n != 0.5</applicable>
         <binding slot='$a.n' value='$this.n + 1'/><binding slot='$b.n' value='$this.n + 2'/></subtasks></task>";
     for (model, call, said) in [(same, "", ""), (growing, "/ 1", " on 1")] {
-        let log = format!("> task Go {call}\nUser says \"Let's achieve Go{said}.\"\nAgent says \"Ok.\"\n> next\nAgent says \"Ok.\"");
+        let log = format!(
+            "> task Go {call}\nUser says \"Let's achieve Go{said}.\"\nAgent says \"Ok.\"\n> next\nAgent says \"Ok.\""
+        );
         let problems: Vec<_> = converse(model, "", &log).errors().iter().map(|error| error.problem.clone()).collect();
         assert_eq!(problems, [Problem::Endless("Go".into())]);
     }
@@ -79,5 +90,9 @@ fn recursion_that_counts_down_is_not() {
              <subtasks id='s'><step name='rest' task='Strike' minOccurs='0'/><step name='one' task='Chime'/>
                <binding slot='$rest.n' value='$this.n - 1'/></subtasks></task>";
     let chimes = "Agent execute Chime.\n".repeat(3);
-    super::expect(&model, "", &format!("> task Strike / 3\nUser says \"Let's achieve Strike on 3.\"\n{chimes}Agent says \"Ok.\""));
+    super::expect(
+        &model,
+        "",
+        &format!("> task Strike / 3\nUser says \"Let's achieve Strike on 3.\"\n{chimes}Agent says \"Ok.\""),
+    );
 }
