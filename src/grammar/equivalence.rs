@@ -170,7 +170,16 @@ impl Grammar {
             Mood::Recall | Mood::Quip => true,
             _ => false,
         };
-        is_own_use || form.conjuncts().iter().all(|form| self.equivalent(form).is_some())
+        is_own_use
+            || self.is_request_by_description(form)
+            || form.conjuncts().iter().all(|form| self.equivalent(form).is_some())
+    }
+
+    /// Whether the corpus would have the form if a thing were named in place of its description.
+    fn is_request_by_description(&self, form: &LogicalForm) -> bool {
+        let Some(question) = form.which_object() else { return false };
+        let first = self.lexicon.things_in(self.lexicon.domain(&question)).next();
+        first.is_some_and(|thing| self.equivalent(&form.naming(vec![thing.clone()])).is_some())
     }
 
     /// Whether a statement is one that a listener would take the speaker's word for, or that gives an amount.

@@ -4,6 +4,7 @@
 
 mod completion;
 mod derivation;
+mod description;
 mod discourse;
 mod equivalence;
 mod form;
@@ -23,6 +24,7 @@ mod tokens;
 mod written;
 
 pub use completion::Completion;
+pub(crate) use description::DESCRIPTION;
 pub use discourse::Discourse;
 pub use form::{LogicalForm, Mood, Quantifier, Slot};
 pub(crate) use lexicon::{Class, Lexeme, Lexicon, REST, Takes, WHERE};

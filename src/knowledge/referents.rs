@@ -1,23 +1,9 @@
 //! What a request is for, when it describes a thing and does not name it: "bring me the brightest lamp".
 
 use super::KnowledgeBase;
-use crate::grammar::Slot::{self, *};
-use crate::grammar::{LogicalForm, Mood, Quantifier};
+use crate::grammar::{DESCRIPTION, LogicalForm, Quantifier, Slot};
 use crate::moves::Name;
 use crate::world::Facts;
-
-const DESCRIPTION: [Slot; 13] =
-    [Kind, Adjective, Among, Except, With, Without, Under, Over, Upto, More, Than, Most, Either];
-
-impl LogicalForm {
-    /// For a command or statement whose object is only described, the question which things those are.
-    pub fn which_object(&self) -> Option<Self> {
-        let is_described = self.quantifier(Object).is_some_and(|it| it != Quantifier::No) && !self.has(Negated);
-        let is_request = matches!(self.mood, Mood::Command | Mood::State) && self.quantifier(Subject).is_none();
-        let which = || self.only(&DESCRIPTION).in_mood(Mood::Ask).with(Subject, [Quantifier::Which.word()]);
-        (is_described && is_request).then(which)
-    }
-}
 
 impl KnowledgeBase {
     /// The same form with its object named, if she knows of just one such thing to be had, or if it asks for them all.
@@ -30,7 +16,8 @@ impl KnowledgeBase {
         };
         let things = lexicon.things_in(lexicon.domain(&question)).filter(fits).cloned().collect();
         let things = beliefs.extremes(&question, things);
-        let is_settled = things.len() == 1 || !things.is_empty() && form.quantifier(Object) == Some(Quantifier::All);
-        is_settled.then(|| form.without(&DESCRIPTION).with(Object, things))
+        let is_settled =
+            things.len() == 1 || !things.is_empty() && form.quantifier(Slot::Object) == Some(Quantifier::All);
+        is_settled.then(|| form.naming(things))
     }
 }

@@ -73,7 +73,7 @@ impl Beliefs {
 
     /// If the player asks for something by a description that leaves a choice, or none, what there is of the kind.
     pub fn choices(&self, asked: &Part, npc: &Name, view: &Facts) -> Option<Vec<Move>> {
-        let question = LogicalForm::from_part(asked)?.which_object()?;
+        let question = LogicalForm::from_part(asked).filter(|form| form.mood != Mood::Ask)?.which_object()?;
         Some(lines(self.knowledge.as_ref()?.answer(&question, view), npc))
     }
 

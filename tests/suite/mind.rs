@@ -163,3 +163,42 @@ fn selling_makes_the_dearer_mains_likelier_but_not_certain() {
     let count = |dish: &str| picks.iter().filter(|pick| *pick == dish).count();
     assert!(count("spaghetti") > 0 && count("salmon") > 2 * count("spaghetti"));
 }
+
+#[test]
+fn each_part_of_a_line_gets_its_whole_answer_in_turn() {
+    let said = without(&[]).next().unwrap().say("ask(subject=the; kind=dessert; verb=cost) + order(item=tea)");
+    let names: Vec<_> = said.iter().map(|part| part.name.as_str()).collect();
+    assert_eq!(names[..4], ["state", "state", "state", "confirm_order"]);
+}
+
+#[test]
+fn parsed_lines_are_construed_as_the_corpus_has_them() {
+    for (line, reply) in [
+        ("state(subject=customer; is=thirsty)", "ask_what_drink"),
+        ("command(subject=waitress; verb=bring; object=fork)", "extra_coming(extra=fork)"),
+        ("command(subject=waitress; verb=bring; object=tea; negated=yes)", "note_declined"),
+        ("state(subject=customer; verb=want; object=the; kind=main; most=cheap)", "confirm_order(item=risotto)"),
+        (
+            "ask(subject=customer; verb=get; modal=can; object=the; kind=main; most=expensive)",
+            "confirm_order(item=lobster)",
+        ),
+        ("command(subject=waitress; verb=dance)", "cannot_do"),
+    ] {
+        assert_eq!(without(&["spaghetti"]).next().unwrap().say(line)[0].to_string(), reply);
+    }
+}
+
+#[test]
+fn with_no_concerns_she_still_believes_answers_and_declines() {
+    let mut material = restaurant().material().clone();
+    material.script.character = None;
+    let mut dinner = Dinner { stage: Stage::new(&material, 0), material, random: fastrand::Rng::with_seed(0) };
+    let mut reply = |line: &str| {
+        let before = dinner.stage.history().len();
+        dinner.say(line);
+        dinner.stage.history()[before + 1].say.clone().unwrap()
+    };
+    assert_eq!(reply("state(subject=soup; verb=contain; object=nuts)"), "Yes, the soup has nuts.");
+    assert_eq!(reply("ask_has_nuts(item=soup)"), "Yes, the soup has nuts.");
+    assert!(reply("command(subject=waitress; verb=cancel; object=pizza)").starts_with("I "));
+}
