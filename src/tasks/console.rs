@@ -2,7 +2,7 @@
 
 use super::discourse::{Discourse, History, Item, Occurrence, Performance, Turn, Venue, as_sentence};
 use super::error::{Place, TaskError};
-use super::library::{Act, TaskLibrary, Topic};
+use super::library::{Act, TaskLibrary, Topic, class_of};
 use super::script::Code;
 use super::value::{Actor, DECLARED, EXTERNAL, SUCCESS, Task, Value};
 use crate::world::World;
@@ -128,7 +128,7 @@ impl Console {
         self.begin();
         let value = self.discourse.evaluate(&Code::setup(source, &command_line()), None, None);
         self.discourse.refresh();
-        value.map(|value| self.discourse.text_of(&value, super::library::class_of(Act::Ok)))
+        value.map(|value| self.discourse.text_of(&value, class_of(Act::Ok)))
     }
 
     /// Forgets the conversation, but not the scripts' variables.

@@ -2,7 +2,7 @@
 
 use super::agenda::{Agenda, Foresight, Item};
 use super::{Discourse, Venue};
-use crate::tasks::library::{Act, Topic};
+use crate::tasks::library::{Act, Recipe, Topic};
 use crate::tasks::value::{Actor::Agent, Actor::User, DECLARED, PlanId, Task, Value};
 use std::sync::Arc;
 
@@ -171,9 +171,7 @@ impl Discourse {
     pub(super) fn look_ahead(&mut self, id: PlanId, agenda: &mut Agenda) {
         let library = Arc::clone(&self.library);
         // A recipe with words of its own is better chosen by name.
-        let is_nameless = |recipe: &crate::tasks::library::Recipe| {
-            recipe.internal || library.properties.text(&recipe.id, "format").is_none()
-        };
+        let is_nameless = |recipe: &Recipe| recipe.internal || library.properties.text(&recipe.id, "format").is_none();
         let class = &library[self[id].task.class];
         let is_start = agenda.foresight == Foresight::FromFocus;
         let is_wanted = match agenda.foresight {

@@ -2,6 +2,7 @@
 
 use super::Discourse;
 use crate::moves::Name;
+use crate::tasks::error::Place;
 use crate::tasks::library::{Act, ClassId, Kind, RecipeId, Topic, class_of};
 use crate::tasks::value::{Actor, DECLARED, EXTERNAL, PlanId, Task, Value};
 
@@ -138,7 +139,7 @@ impl Discourse {
     }
 
     /// Where a task is written, for errors in its scripts.
-    pub(super) fn place_of(&self, task: &Task) -> crate::tasks::error::Place {
+    pub(super) fn place_of(&self, task: &Task) -> Place {
         self.library.step_of(task).map_or(&self.library[task.class].place, |step| &step.place).clone()
     }
 

@@ -44,6 +44,12 @@ pub struct Line {
     pub shown: LiveLine,
 }
 
+impl Line {
+    pub fn wordings(&self) -> impl Iterator<Item = &str> {
+        self.shown.wordings.iter().chain([&self.shown.text]).map(String::as_str)
+    }
+}
+
 /// The usual ways to say what needs no words of the author's.
 pub fn stock_phrases(act: Act) -> &'static [&'static str] {
     match act {

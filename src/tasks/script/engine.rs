@@ -1,6 +1,6 @@
 //! QuickJS, with no way to files or the network, and within limits.
 
-use super::code::Code;
+use super::code::{Code, Purpose};
 use super::host::Host;
 use super::{Reply, Scope, Variable, lock};
 use crate::moves::Name;
@@ -129,7 +129,7 @@ fn run_in<'js>(context: &Ctx<'js>, code: &Code, scope: &Scope) -> rquickjs::Resu
         globals.set(format!("${name}"), value)?;
     }
     let result = evaluate(context, code.source.clone(), &code.place)?;
-    if code.purpose == super::code::Purpose::Query {
+    if code.purpose == Purpose::Query {
         return Ok(Reply { value: from_js(&helpers, result)?, this: Vec::new() });
     }
     let fields = this.iter().flat_map(Object::props::<String, Js>);
