@@ -1,7 +1,6 @@
 //! What `check` says of a bad model.
 
 use super::adapter::HEADER;
-use proptest::prelude::*;
 use tableside::compile::check;
 use tableside::scenario::Sources;
 
@@ -98,15 +97,17 @@ fn a_model_with_nothing_in_it_cannot_be_played() {
     assert!(faults("<model/>", "")[0].contains("there is no task"));
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(200) })]
-
-    #[test]
-    fn no_damage_to_a_model_makes_reading_it_panic(cut in 0..600_usize, length in 0..30_usize, patch in "[<>/'$.{}|a-c ]{0,3}") {
+#[test]
+fn no_damage_to_a_model_makes_reading_it_panic() {
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..300 {
         let mut model = super::games::CAMP.to_owned();
-        model.replace_range(cut..cut + length, &patch);
-        if let Err(faults) = super::adapter::library(&vec![("m.xml".into(), model.clone())]) {
-            prop_assert!(faults.errors().all(|fault| (1..=model.lines().count() + 1).contains(&fault.line)));
-        }
+        let cut = random.usize(..model.len() - 8);
+        let patch = random.choice(["", "<", "/", "'", "$", ".", "{", "|", "é", " "]).unwrap();
+        model.replace_range(cut..cut + random.usize(..8), patch);
+        let Err(faults) = super::adapter::library(&vec![("m.xml".into(), model.clone())]) else { continue };
+        assert!(faults.errors().all(|fault| (1..=model.lines().count()).contains(&fault.line)), "{faults}");
+        refused += 1;
     }
+    assert!(refused > 150);
 }

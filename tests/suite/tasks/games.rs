@@ -1,6 +1,8 @@
 //! Task models played through a session, with a world and beside a corpus.
 
 use super::transcripts::{disco_folder, model_files};
+use crate::support::protocol::{Caller, started};
+use serde_json::json;
 use std::sync::Arc;
 use tableside::context::{Context, Situation};
 use tableside::stage::Stage;
@@ -213,6 +215,18 @@ fn an_error_in_a_script_is_handed_out_once_and_the_game_goes_on() {
     assert!(errors[1]["message"].as_str().unwrap().contains("only grounding scripts and `eval` may change"));
     assert_eq!(say(&mut game, "hi"), ["Hi."]);
     assert_eq!(game.new_task_errors(), []);
+}
+
+#[test]
+fn the_error_reaches_the_protocols_caller() {
+    let model = "<model>\n<user text='Hi' eval='for (;;) {}'><agent text='Hello'/></user></model>";
+    let mut server = started(compile(&[("tasks/a.xml", model)]), json!({}));
+    let reply = server.call("observe", json!({"actor": "scout", "say": "hi"}));
+    let error = json!({
+        "file": "tasks/a.xml", "line": 2, "kind": "out_of_time", "message": "the script ran too long, and is not run again"
+    });
+    assert_eq!((&reply["moves"][0]["say"], &reply["errors"]), (&json!("Hello."), &json!([error])));
+    assert_eq!(server.call("wait", json!({})).get("errors"), None);
 }
 
 #[test]
