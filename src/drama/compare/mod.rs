@@ -22,6 +22,9 @@ use serde::Serialize;
 /// The settings of the variety dial that are tried.
 const DIAL: [f32; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+/// The name of the policy that is trained already.
+const SAVED: &str = "saved";
+
 /// What to compare, and on how much play. The same settings give the same report.
 #[derive(Debug)]
 pub struct Comparison<'a> {
@@ -53,7 +56,7 @@ struct Results {
     scores: Scores,
     other_players: IndexMap<String, Scores>,
     first_disagreement: IndexMap<String, Disagreement>,
-    /// Only for one learner.
+    /// Only for the default learner and the saved policy.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dial: Vec<Scores>,
 }
@@ -83,7 +86,7 @@ impl Comparison<'_> {
             vec![same("none", DramaManager::None), same("sas+", DramaManager::Search(expected, self.search_effort))];
         let learned = policies.iter().map(|each| each.iter().map(DramaManager::Learned).collect());
         entrants.extend(methods.iter().map(Method::to_string).zip(learned));
-        entrants.extend(self.saved.map(|policy| same("saved", DramaManager::Learned(policy))));
+        entrants.extend(self.saved.map(|policy| same(SAVED, DramaManager::Learned(policy))));
         entrants.extend(solution.as_ref().map(|solution| same("optimal", DramaManager::Exact(solution))));
 
         let baselines: Vec<_> = self.players.par_iter().map(|(_, player)| Baseline::new(story, player)).collect();
@@ -96,7 +99,7 @@ impl Comparison<'_> {
             let others = entrants.iter().filter(|(other, _)| other != name && other != "none" && name != "none");
             let disagreement =
                 |(other, theirs): &Entrant| (other.clone(), Disagreement::of(self, expected, managers, theirs));
-            let dial = DIAL.iter().filter(|_| *name == Method::default().to_string());
+            let dial = DIAL.iter().filter(|_| *name == Method::default().to_string() || name == SAVED);
             let results = Results {
                 player: expected_name.clone(),
                 scores: by_player.next()?.1,
