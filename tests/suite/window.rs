@@ -236,6 +236,19 @@ fn the_inspector_explains_each_option() {
 }
 
 #[test]
+fn the_inspector_shows_her_sums_and_beliefs() {
+    let mut window = table(&RESTAURANT, GameOptions::default());
+    for line in ["the soup has nuts", "what do you recommend"] {
+        type_line(&mut window, line);
+        press(&mut window, Key::Num1);
+        window.run_steps(300);
+    }
+    press(&mut window, Key::F12);
+    assert!(window.query_all_by_label_contains("+0.7 selling: sale(").count() > 0);
+    window.get_by_label("kind.soup.has.nuts");
+}
+
+#[test]
 fn the_controls_stay_on_screen_at_any_size_and_text_scale() {
     for (size, scale) in [([480.0, 400.0], 1.0), ([480.0, 800.0], 2.0), ([640.0, 400.0], 2.0), ([2560.0, 700.0], 0.8)] {
         let mut window = table(&RESTAURANT, GameOptions::default());
