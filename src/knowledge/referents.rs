@@ -1,12 +1,12 @@
 //! What a request is for, when it describes a thing and does not name it: "bring me the brightest lamp".
 
 use super::KnowledgeBase;
-use crate::grammar::{DESCRIPTION, LogicalForm, Quantifier, Slot};
+use crate::grammar::{DESCRIPTION, LogicalForm};
 use crate::moves::Name;
 use crate::world::Facts;
 
 impl KnowledgeBase {
-    /// The same form with its object named, if she knows of just one such thing to be had, or if it asks for them all.
+    /// The same form with its object named, if she knows of just one such thing to be had.
     pub fn with_object_named(&self, form: &LogicalForm, world: &Facts) -> Option<LogicalForm> {
         let (question, view, lexicon) = (form.which_object()?, self.view(world), &self.grammar.lexicon);
         let beliefs = self.beliefs(&view);
@@ -16,8 +16,6 @@ impl KnowledgeBase {
         };
         let things = lexicon.things_in(lexicon.domain(&question)).filter(fits).cloned().collect();
         let things = beliefs.extremes(&question, things);
-        let is_settled =
-            things.len() == 1 || !things.is_empty() && form.quantifier(Slot::Object) == Some(Quantifier::All);
-        is_settled.then(|| form.naming(things))
+        (things.len() == 1).then(|| form.naming(things))
     }
 }

@@ -27,7 +27,7 @@ const DRINKS: [(&str, u32); 9] = [
     ("juice", 4),
 ];
 /// Lines that order something without naming it.
-const INDIRECT_ORDERS: [&str; 11] = [
+const INDIRECT_ORDERS: [&str; 12] = [
     "yes",
     "okay",
     "go_on",

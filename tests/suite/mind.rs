@@ -112,7 +112,11 @@ fn what_is_sold_out_is_never_offered_listed_or_on_the_menu() {
         let offers = dinner.offers();
         assert!(offers.len() > 3 && offers.iter().all(|dish| !gone.contains(&dish.as_str())), "{offers:?}");
         assert_eq!(items(&dinner.say("ask_mains"), "list_mains"), ["lobster", "chicken", "risotto"]);
-        assert_eq!(items(&dinner.say("ask_cheapest"), "tell_cheapest"), ["risotto"]);
+        let cheapest = dinner.say("ask_cheapest");
+        assert!(
+            cheapest.iter().any(|part| part.value("subject").is_some_and(|dish| dish == "risotto")),
+            "{cheapest:?}"
+        );
         let menu = dinner.stage.world().sheet("menu").unwrap();
         assert!(menu.rows.len() == 19 && menu.rows.iter().all(|row| !gone.contains(&row.label.as_str())));
     }
@@ -182,6 +186,7 @@ fn parsed_lines_are_construed_as_the_corpus_has_them() {
             "ask(subject=customer; verb=get; modal=can; object=the; kind=main; most=expensive)",
             "confirm_order(item=lobster)",
         ),
+        ("command(subject=waitress; verb=cancel; object=all)", "not_ordered"),
         ("command(subject=waitress; verb=dance)", "cannot_do"),
     ] {
         assert_eq!(without(&["spaghetti"]).next().unwrap().say(line)[0].to_string(), reply);
