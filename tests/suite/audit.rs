@@ -39,6 +39,7 @@ const INDIRECT_ORDERS: [&str; 12] = [
     "swap",
     "command",
     "state",
+    "ask",
 ];
 
 fn price_in(table: &[(&str, u32)], kind: &str) -> Option<u32> {
