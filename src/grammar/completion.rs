@@ -6,10 +6,12 @@ use super::tokens::{Stands, Token, tokens};
 use super::{Discourse, Grammar, LogicalForm, Slot};
 
 /// The most steps that completing one line may take.
-const MAX_STEPS: u32 = 8_000;
+const MAX_STEPS: u32 = 5_000;
 /// How far down the completions to look, and how much further at each try.
 const MAX_BUDGET: u32 = 24;
 const BUDGET_STEP: usize = 2;
+/// How far below the best completion the search goes on. Further down, sentences are only padded.
+const MAX_SPREAD: u32 = 2;
 /// What a completion costs for each better one that says the same of something else.
 const REPEATED: u32 = 2;
 
@@ -87,7 +89,8 @@ impl Grammar {
                     best.push((gist, Completion { text: self.written_out(found), form: form.clone(), cost: end.cost }));
                 }
             }
-            if best.len() >= 2 * limit || *steps_left == 0 || !derivation.is_cut_short {
+            let is_far = best.first().is_some_and(|(_, first)| budget >= first.cost + MAX_SPREAD);
+            if best.len() >= 2 * limit || is_far || *steps_left == 0 || !derivation.is_cut_short {
                 break;
             }
         }

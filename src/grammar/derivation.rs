@@ -47,6 +47,8 @@ pub(super) struct Found<'a> {
     pub form: LogicalForm,
     pub end: Point,
     pub said: Vec<Piece<'a>>,
+    /// It opens with words that add nothing to the form.
+    pub has_aside: bool,
 }
 
 /// What is still to be derived: the rest of a production, then the rest of those that led to it.
@@ -175,6 +177,7 @@ impl<'a> Derivation<'a> {
                 let cost = match self.task {
                     Task::Complete if *is_heard_only => SLOPPY,
                     Task::Complete | Task::Sample(_) => *cost,
+                    Task::Parse if *is_heard_only => cost.saturating_sub(1),
                     Task::Parse | Task::Generate(..) => 0,
                 };
                 let pending = Pending { steps, then: Some(next), fills: 0 };
@@ -236,8 +239,8 @@ impl<'a> Derivation<'a> {
 
     /// Puts a value in a slot, if the clause still makes sense with it.
     pub fn fill(&mut self, slot: Slot, value: &'a str, lexeme: Option<LexemeId>) -> bool {
-        if let Some(known) = self.filled.iter().find(|it| it.slot == slot && (!slot.is_list() || it.value == value)) {
-            return known.value == value && lexeme.is_none();
+        if self.filled.iter().any(|it| it.slot == slot && (!slot.is_list() || it.value == value)) {
+            return slot == Slot::Either;
         }
         let is_generating = matches!(self.task, Task::Generate(..));
         if is_generating && !self.unsaid().any(|it| it.slot == slot && it.value == value) {
@@ -262,7 +265,7 @@ impl<'a> Derivation<'a> {
         };
         if is_done {
             let form = LogicalForm::new(mood, self.filled.iter().map(|it| (it.slot, it.value.into())));
-            self.found.push(Found { form, end, said: self.said.clone() });
+            self.found.push(Found { form, end, said: self.said.clone(), has_aside: self.feature("aside").is_some() });
         }
     }
 }

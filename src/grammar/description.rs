@@ -5,8 +5,8 @@ use super::{LogicalForm, Mood, Quantifier};
 use crate::moves::Name;
 
 /// The slots that describe what a quantifier ranges over.
-pub(crate) const DESCRIPTION: [Slot; 13] =
-    [Kind, Adjective, Among, Except, With, Without, Under, Over, Upto, More, Than, Most, Either];
+pub(crate) const DESCRIPTION: [Slot; 14] =
+    [Kind, Adjective, Among, Except, With, Without, Under, Over, Upto, Atleast, More, Than, Most, Either];
 
 impl LogicalForm {
     /// For a command, a statement or a "can I ...?" whose object is only described, the question which things those are.

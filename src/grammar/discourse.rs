@@ -1,13 +1,15 @@
 //! Who is speaking to whom, and what pronouns can refer to.
 
-use super::lexicon::LexemeId;
+use super::lexicon::{Class, Lexeme, LexemeId};
+use super::sense::is_role;
+use super::set::Set;
 use super::tokens::{longest_entry, split};
 use super::{Grammar, LogicalForm, Mood, Slot};
 use crate::moves::{Move, Name, Part};
 
 /// How many lines back a pronoun can reach, and how many mentions it chooses among.
 const LINES_BACK: usize = 12;
-const MAX_MENTIONS: usize = 8;
+const MAX_MENTIONS: usize = 16;
 /// How many of the player's lines back "what about ...?" finds its question.
 const QUESTIONS_BACK: usize = 1;
 
@@ -28,6 +30,13 @@ impl Discourse {
         Self { speaker: speaker.into(), listener: listener.into(), ..Self::default() }
     }
 
+    /// The same, with nothing to refer to but the latest mention.
+    pub(super) fn only_latest(mut self) -> Self {
+        self.mentions.truncate(1);
+        self.question = None;
+        self
+    }
+
     /// Whether a name is the speaker's or the listener's, who are "I" and "you" and never "it".
     pub(super) fn is_party(&self, name: &str) -> bool {
         self.speaker == name || self.listener == name
@@ -43,7 +52,8 @@ impl Grammar {
             if discourse.mentions.len() >= MAX_MENTIONS {
                 break;
             }
-            let mut groups: Vec<_> = played.parts().iter().rev().flat_map(|part| self.named_in(part)).collect();
+            let mut groups: Vec<_> =
+                played.parts().chunk_by(|a, b| a.name == b.name).rev().flat_map(|parts| self.named_in(parts)).collect();
             if groups.is_empty() && played.parts().iter().all(|part| part.slots().is_empty()) {
                 groups = self.spotted_in(played.say.as_deref().unwrap_or_default());
             }
@@ -60,7 +70,7 @@ impl Grammar {
     /// The discourse just after a clause, for the clause that follows it.
     pub(super) fn after(&self, form: &LogicalForm, before: &Discourse) -> Discourse {
         let mut discourse = Discourse { mentions: Vec::new(), ..before.clone() };
-        let groups = self.named_in(&form.to_part()).into_iter().chain(before.mentions.iter().cloned());
+        let groups = self.named_in(&[form.to_part()]).into_iter().chain(before.mentions.iter().cloned());
         groups.for_each(|group| self.remember(&mut discourse, group));
         discourse
     }
@@ -73,19 +83,31 @@ impl Grammar {
         }
     }
 
-    /// The things in each slot of a part, the subject's first.
-    fn named_in(&self, part: &Part) -> Vec<Vec<LexemeId>> {
-        let mut slots: Vec<_> = part.slots().chunk_by(|a, b| a.0 == b.0).collect();
-        slots.sort_by_key(|slot| slot.iter().any(|(name, _)| !["subject", "to"].contains(&name.as_str())));
-        let is_role =
-            |slot: &str| Slot::named(slot).is_none_or(|slot| super::sense::is_role(slot) || slot == Slot::Kind);
-        let things = |slot: &[(Name, Name)]| {
-            let values = slot.iter().filter(|(name, _)| is_role(name));
-            let mut things: Vec<_> = values.filter_map(|(_, value)| self.lexicon.id_in(Slot::Subject, value)).collect();
-            things.sort_unstable();
-            things
+    /// The things in each slot of some like parts, the subject's first. A noun stands for its members.
+    fn named_in(&self, parts: &[Part]) -> Vec<Vec<LexemeId>> {
+        let (lexicon, mut pairs) = (&self.lexicon, parts.iter().flat_map(Part::slots).collect::<Vec<_>>());
+        pairs.sort_by_key(|(slot, _)| (!["subject", "to"].contains(&slot.as_str()), slot));
+        let named = |(slot, value): &&(Name, Name)| match Slot::named(slot) {
+            Some(Slot::Kind) => lexicon.get(lexicon.id_in(Slot::Kind, value)).map(|noun| noun.subjects),
+            Some(slot) if !is_role(slot) => None,
+            _ => lexicon.id(Class::Thing, value).map(|thing| Set::from_iter([thing])),
         };
-        slots.into_iter().map(things).filter(|things| !things.is_empty()).collect()
+        let together = |pairs: &[&(Name, Name)]| {
+            let mut things = Set::default();
+            pairs.iter().filter_map(named).for_each(|more| things.add(&more));
+            things.numbers().collect::<Vec<_>>()
+        };
+        pairs.chunk_by(|a, b| a.0 == b.0).map(together).filter(|things| !things.is_empty()).collect()
+    }
+
+    /// "Which of them?", said of all the lamps, as "which lamp?"
+    pub(super) fn with_choice_as_noun(&self, form: LogicalForm) -> LogicalForm {
+        let choice: Set = form.all(Slot::Among).filter_map(|thing| self.lexicon.id(Class::Thing, thing)).collect();
+        let is_it = |it: &&Lexeme| it.class == Class::Noun && !it.entries.is_empty() && it.subjects == choice;
+        match self.lexicon.lexemes.iter().filter(|_| choice.len() > 2 && !form.has(Slot::Kind)).find(is_it) {
+            Some(noun) => form.without(&[Slot::Among]).with(Slot::Kind, [noun.name.clone()]),
+            None => form,
+        }
     }
 
     /// The things that a line's words name: those of the usual sort together, then the others.

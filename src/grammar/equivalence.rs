@@ -1,6 +1,6 @@
 //! When two forms say the same, and when a form says the same as one of the corpus's meanings.
 
-use super::lexicon::{Class, Takes};
+use super::lexicon::Class;
 use super::written::{Equivalents, Text};
 use super::{Grammar, LogicalForm, Mood, Quantifier, Slot};
 use crate::moves::{Meaning, Name, Part};
@@ -37,9 +37,8 @@ impl Grammar {
         let is_open =
             matches!(form.quantifier(Subject), Some(Quantifier::Which | Quantifier::Any | Quantifier::HowMany));
         let is_having = is_open && verb.is_some() && verb == lexicon.with && form.quantifier(Object).is_none();
-        let is_measuring = verb == lexicon.measure
-            && form.has_any(&[Under, Over, Upto, Most, More])
-            && form.quantifier(Subject) != Some(Quantifier::The);
+        let is_measuring =
+            verb == lexicon.measure && form.compares() && form.quantifier(Subject) != Some(Quantifier::The);
         let is_negated = form.has(Negated);
         let slots = form.slots().iter().filter_map(|(slot, value)| match slot {
             Tense | Aspect if is_timeless => None,
@@ -87,7 +86,7 @@ impl Grammar {
         Meaning::new(parts.collect::<indexmap::IndexSet<_>>().into_iter().collect())
     }
 
-    fn equivalent(&self, form: &LogicalForm) -> Option<(&Equivalent, Part)> {
+    pub(super) fn equivalent(&self, form: &LogicalForm) -> Option<(&Equivalent, Part)> {
         let gist = self.gist(form);
         let filled = |equivalent: &Equivalent, pattern: &LogicalForm| {
             let pairs = pattern.slots().iter().zip(gist.slots());
@@ -152,45 +151,6 @@ impl Grammar {
     /// The names of the corpus's meanings that the scenario has said anything of, each with its line.
     pub fn corpus_meanings(&self) -> impl Iterator<Item = (&Name, usize)> {
         self.equivalents.iter().zip(&self.equivalent_lines).map(|(it, line)| (&it.part.name, *line))
-    }
-
-    /// Whether anything can come of the player's saying a form: the corpus has it, or the facts bear on it.
-    pub fn is_useful(&self, form: &LogicalForm) -> bool {
-        let lexemes =
-            || form.slots().iter().filter_map(|(slot, value)| self.lexicon.get(self.lexicon.id_in(*slot, value)));
-        let always = lexemes().find_map(|it| it.definition.always);
-        let is_of_now = |slots: &[Slot]| always.is_some() || !self.gist(form).has_any(slots);
-        let is_of_facts =
-            lexemes().all(|it| !it.definition.is_hearsay) && is_of_now(&[Slot::Tense, Slot::Aspect, Slot::Modal]);
-        let is_named = [Slot::Subject, Slot::Object].iter().all(|role| form.quantifier(*role).is_none());
-        let lacks_amount = lexemes().any(|it| it.definition.takes == Takes::Amount) && !form.has(Slot::Object);
-        let is_own_use = match form.mood {
-            Mood::Ask => is_of_facts,
-            Mood::State => is_of_facts && is_named && !lacks_amount,
-            Mood::Recall | Mood::Quip => true,
-            _ => false,
-        };
-        is_own_use
-            || self.is_request_by_description(form)
-            || form.conjuncts().iter().all(|form| self.equivalent(form).is_some())
-    }
-
-    /// Whether the corpus would have the form if a thing were named in place of its description.
-    fn is_request_by_description(&self, form: &LogicalForm) -> bool {
-        let Some(question) = form.which_object() else { return false };
-        let first = self.lexicon.things_in(self.lexicon.domain(&question)).next();
-        first.is_some_and(|thing| self.equivalent(&form.naming(vec![thing.clone()])).is_some())
-    }
-
-    /// Whether a statement is one that a listener would take the speaker's word for, or that gives an amount.
-    pub fn is_news(&self, form: &LogicalForm) -> bool {
-        let lexicon = &self.lexicon;
-        let words = form.slots().iter().filter(|(slot, _)| matches!(slot, Slot::Verb | Slot::Is));
-        let mut words =
-            words.filter_map(|(slot, value)| lexicon.get(lexicon.id_in(*slot, value))).map(|it| &it.definition);
-        words.any(|it| {
-            !it.asserts.is_empty() || !it.denies.is_empty() || !it.without.is_empty() || it.takes == Takes::Amount
-        })
     }
 
     /// Reads one entry under `[meanings]`.

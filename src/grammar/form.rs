@@ -37,6 +37,8 @@ worded! {
         Recall = "recall",
         /// "What about the lamp?" The parser makes it the last question, asked of this subject.
         Again = "again",
+        /// "The lamp, ..." The parser makes it what the next clause's pronoun refers to.
+        Topic = "topic",
         /// "I don't know whether ...", with the slots of the question.
         Unknown = "unknown",
         /// Only the subjects, as an answer.
@@ -47,7 +49,7 @@ worded! {
 }
 
 worded! {
-    /// A place in a logical form. One role may hold a [`Quantifier`]; `kind` to `upto` then describe what it ranges over.
+    /// A place in a logical form. One role may hold a [`Quantifier`]; `kind` to `atleast` then describe what it ranges over.
     Slot {
         /// Things, or a quantifier.
         Subject = "subject",
@@ -81,6 +83,8 @@ worded! {
         Over = "over",
         /// An amount that it is not above.
         Upto = "upto",
+        /// An amount that it is not below.
+        Atleast = "atleast",
         /// How many.
         Count = "count",
         /// The amount that goes with a superlative, or the margin of a comparative.
@@ -119,6 +123,8 @@ worded! {
         All = "all",
         /// "no lamps", "nothing"
         No = "no",
+        /// "nobody"
+        Nobody = "nobody",
         /// "two lamps", with `count`
         Some = "some",
         /// "the lamps", "the brightest lamp"
@@ -127,6 +133,9 @@ worded! {
 }
 
 impl Slot {
+    /// The slots that bound an amount.
+    pub const BOUNDS: [Self; 4] = [Self::Under, Self::Over, Self::Upto, Self::Atleast];
+
     /// Whether it may have several values.
     pub fn is_list(self) -> bool {
         use Slot::*;
@@ -190,6 +199,16 @@ impl LogicalForm {
     /// Whether any of some slots is filled.
     pub fn has_any(&self, slots: &[Slot]) -> bool {
         self.slots.iter().any(|(slot, _)| slots.contains(slot))
+    }
+
+    /// Whether it compares an amount with anything: a bound, another thing's, or all the others'.
+    pub fn compares(&self) -> bool {
+        self.has_any(&Slot::BOUNDS) || self.has_any(&[Slot::Most, Slot::More])
+    }
+
+    /// Whether it is like "which is not the tallest?", which the grammar reads and nothing answers.
+    pub fn denies_a_superlative(&self) -> bool {
+        self.has(Slot::Negated) && self.has(Slot::Most) && !self.has_any(&[Slot::Is, Slot::Object])
     }
 
     /// The quantifier in a role, if that is what it holds.

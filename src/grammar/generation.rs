@@ -7,19 +7,20 @@ use crate::corpus::spell_all;
 use crate::speech::Sentence;
 use indexmap::IndexSet;
 
-/// The most steps for one attempt at a sentence.
-const MAX_STEPS: u32 = 20_000;
+/// The most steps for one attempt at saying a form, and at a random sentence.
+const MAX_STEPS: u32 = 200_000;
+const SAMPLE_STEPS: u32 = 1_000;
 /// The most wordings in a sentence that are not the author's first choice.
 const MAX_SECOND_CHOICES: u32 = 2;
 /// The most things in a list in which each has its article.
 const SHORT_LIST: usize = 4;
-/// How far down the completions a random sentence may be.
-const SAMPLE_BUDGET: u32 = 14;
 /// How many sentences the recognisers' language model gets, in how many draws at most, and the weight of each.
 /// A line that a log has once weighs 1.
 const MODEL_SENTENCES: usize = 600;
 const MODEL_DRAWS: usize = 3 * MODEL_SENTENCES;
 const MODEL_WEIGHT: f32 = 0.3;
+/// How far down the completions they may be.
+const MODEL_BUDGET: u32 = 7;
 
 impl Grammar {
     /// A sentence that says a form; `None` if the grammar has none.
@@ -68,11 +69,17 @@ impl Grammar {
         if text.ends_with('!') { text } else { format!("{text}{mark}") }
     }
 
-    /// A sensible sentence at random, with its form. A draw may come to nothing.
-    pub fn sample(&self, discourse: &Discourse, random: &mut fastrand::Rng) -> Option<(String, LogicalForm)> {
+    /// A sensible sentence at random, with its form. The greater the `budget`, the more involved it may be: 5 is
+    /// plain and 15 is rambling. A draw may come to nothing.
+    pub fn sample(
+        &self,
+        discourse: &Discourse,
+        budget: u32,
+        random: &mut fastrand::Rng,
+    ) -> Option<(String, LogicalForm)> {
         let mut random = random.fork();
-        let mut derivation = Derivation::new(self, discourse, &[], Task::Sample(&mut random), MAX_STEPS / 20);
-        derivation.budget = SAMPLE_BUDGET;
+        let mut derivation = Derivation::new(self, discourse, &[], Task::Sample(&mut random), SAMPLE_STEPS);
+        derivation.budget = budget;
         derivation.run();
         derivation.found.pop().map(|found| (capitalised(&self.written_out(&found)), found.form))
     }
@@ -80,7 +87,7 @@ impl Grammar {
     /// A modest sample of what the player might say, for a recogniser's language model. Numbers are in words.
     pub fn sentences(&self) -> Vec<Sentence> {
         let (discourse, mut random) = (self.discourse(&[]), fastrand::Rng::with_seed(0));
-        let drawn = (0..MODEL_DRAWS).filter_map(|_| self.sample(&discourse, &mut random));
+        let drawn = (0..MODEL_DRAWS).filter_map(|_| self.sample(&discourse, MODEL_BUDGET, &mut random));
         let useful = drawn.filter(|(_, form)| self.is_useful(form)).take(MODEL_SENTENCES);
         let texts: IndexSet<_> = useful.map(|(text, _)| spell_all(&text)).collect();
         texts.into_iter().map(|text| Sentence { text, weight: MODEL_WEIGHT }).collect()

@@ -18,6 +18,9 @@ pub(crate) const WHERE: &str = "where";
 /// The subject of "I don't know about the rest".
 pub(crate) const REST: &str = "rest";
 
+/// How many `sort_of` links are followed, since they may go round in a circle.
+const MAX_SORTS: usize = 8;
+
 /// What sort of word a lexeme is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Class {
@@ -121,6 +124,8 @@ pub(crate) struct Lexicon {
     pub there: Option<LexemeId>,
     /// The things among which an unknown word is taken to be.
     pub(super) open: Set,
+    /// The things that are values of the scenario's slots.
+    pub(super) listed: Set,
     /// What is written before an amount, in place of its unit.
     pub(super) sign: Option<Name>,
     pub(super) symbols: IndexSet<Name, FxBuildHasher>,
@@ -167,10 +172,16 @@ impl Lexicon {
         self.lexemes.get(id?)
     }
 
+    /// A thing, then each thing that it is a sort of.
+    pub fn sorts_of<'a>(&'a self, thing: &'a str) -> impl Iterator<Item = &'a str> {
+        let wider = |thing: &&str| self.find(Class::Thing, thing)?.definition.sort_of.as_deref();
+        std::iter::successors(Some(thing), wider).take(MAX_SORTS)
+    }
+
     /// The names of the things in a set, in the scenario's order.
     pub fn things_in(&self, set: Set) -> impl Iterator<Item = &Name> {
-        let things = self.lexemes.iter().take_while(|lexeme| lexeme.class == Class::Thing).enumerate();
-        things.filter(move |(id, _)| set.contains(*id)).map(|(_, thing)| &thing.name)
+        let things = set.numbers().map_while(|id| self.lexemes.get(id).filter(|it| it.class == Class::Thing));
+        things.map(|thing| &thing.name)
     }
 
     pub(super) fn add(&mut self, lexeme: Lexeme) -> LexemeId {

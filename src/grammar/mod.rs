@@ -21,6 +21,7 @@ mod sense;
 mod set;
 mod terminals;
 mod tokens;
+mod usefulness;
 mod written;
 
 pub use completion::Completion;

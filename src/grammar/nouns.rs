@@ -1,5 +1,6 @@
 //! Gathers the things that can be named, from all of a scenario's files, and sorts them under its nouns.
 
+use super::Quantifier;
 use super::lexicon::{Class, Lexeme, Lexicon};
 use super::set::{CAPACITY, Set};
 use super::written::{Noun, Pronoun, Thing, Written};
@@ -31,23 +32,34 @@ pub(super) fn add(lexicon: &mut Lexicon, written: &Written, header: &Header, rul
     for (name, noun) in &written.nouns {
         let holds = noun.holds.as_ref().map(|text| reader.condition(text));
         let found = holds.map(|holds| satisfying(&holds, &things, rules.initial())).unwrap_or_default();
-        let own = members.entry(name.get_ref().clone()).or_default();
+        let mut own = members.shift_remove(name.get_ref()).unwrap_or_default();
         own.extend(found.into_iter().chain(noun.members.iter().map(|it| spoken(it))));
         things.extend(own.iter().cloned());
+        members.insert(name.get_ref().clone(), own);
     }
+    // In a logical form, such a name could not be told from the quantifier.
+    things.retain(|thing| Quantifier::named(thing).is_none());
     if things.len() > CAPACITY {
         reader.error(0, format!("the scenario names more than {CAPACITY} things"), "list fewer values and kinds");
         things.truncate(CAPACITY);
     }
 
-    let (plain_thing, plain_noun) = (Thing::default(), Noun::default());
+    let listed = header.slots.lists().iter().flat_map(|list| list.values.keys());
+    lexicon.listed = listed.filter_map(|thing| things.get_index_of(&spoken(thing))).collect();
+    let plain = Thing::default();
+    let named: IndexMap<_, _> = written.names.iter().map(|(name, thing)| (spoken(name.get_ref()), thing)).collect();
     for name in &things {
-        let thing = written.names.iter().find(|(it, _)| spoken(it.get_ref()) == *name).map_or(&plain_thing, |it| it.1);
+        let thing = named.get(name).copied().unwrap_or(&plain);
         if let Some(wider) = &thing.sort_of {
             reader.require("thing", wider.get_ref(), wider.span().start, things.iter());
         }
         let listed = header.slots.lists().iter().filter_map(|list| list.values.get(name)).flatten();
         add_thing(lexicon, name, thing, listed.chain(&thing.words));
+    }
+    // As a noun, a thing takes in its sorts: "what kind of metal?"
+    for (id, name) in things.iter().enumerate() {
+        let wider: Vec<_> = lexicon.sorts_of(name).filter_map(|wider| things.get_index_of(wider)).collect();
+        wider.into_iter().for_each(|wider| lexicon.lexemes[wider].subjects.insert(id));
     }
     for (name, members) in members {
         let subjects: Set = members.iter().filter_map(|thing| things.get_index_of(thing)).collect();
@@ -55,7 +67,7 @@ pub(super) fn add(lexicon: &mut Lexicon, written: &Written, header: &Header, rul
         if name == PERSON {
             lexicon.people = subjects;
         }
-        if noun.unwrap_or(&plain_noun).open {
+        if noun.is_some_and(|noun| noun.open) {
             lexicon.open.add(&subjects);
         }
         add_noun(lexicon, name, subjects, noun);

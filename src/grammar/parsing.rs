@@ -13,7 +13,7 @@ pub(super) const MAX_BYTES: usize = 300;
 const MAX_WORDS: usize = 40;
 /// The most clauses in a line, and the most readings of it.
 const MAX_CLAUSES: usize = 3;
-const MAX_READINGS: usize = 3;
+const MAX_READINGS: usize = 6;
 /// The fewest words in a clause that another follows.
 const SHORTEST_CLAUSE: usize = 3;
 
@@ -26,6 +26,8 @@ pub struct Reading {
     pub repair: Option<Repair>,
     /// Whether some of its meaning comes from earlier lines.
     pub refers: bool,
+    /// Whether it passes over an opening such as "hello" or "excuse me".
+    pub has_aside: bool,
     cost: u32,
 }
 
@@ -65,7 +67,9 @@ impl Grammar {
                     break;
                 }
                 let repaired = parser.clauses(&tokens, 0, discourse, 1).into_iter();
-                let known = repaired.filter(|it| it.forms.iter().all(|form| self.survives_repair(form, repair)));
+                let known = repaired.filter(|it| {
+                    it.forms.iter().all(|form| self.survives_repair(form, repair, it.refers.then_some(discourse)))
+                });
                 readings.extend(known.map(|reading| Reading { repair: Some(repair), ..reading }));
             }
         }
@@ -73,20 +77,7 @@ impl Grammar {
             let last = readings.iter_mut().filter_map(|reading| reading.forms.last_mut());
             last.filter(|form| form.mood == Mood::State).for_each(|form| form.mood = Mood::Ask);
         }
-        self.best(readings)
-    }
-
-    /// Those of the least cost, each gist once.
-    fn best(&self, mut readings: Vec<Reading>) -> Vec<Reading> {
-        readings.sort_by_key(|reading| reading.cost);
-        let (least, mut seen) = (readings.first().map(|reading| reading.cost), Vec::new());
-        readings.retain(|reading| {
-            let gists: Vec<_> = reading.forms.iter().map(|form| self.gist(form)).collect();
-            let is_wanted = Some(reading.cost) == least && seen.len() < MAX_READINGS && !seen.contains(&gists);
-            seen.extend(is_wanted.then_some(gists));
-            is_wanted
-        });
-        readings
+        best(readings)
     }
 
     /// The words in a form that the scenario does not have, and that are taken for the names of things.
@@ -105,21 +96,31 @@ impl Parser<'_> {
         (self.steps_left, self.farthest) = (derivation.steps_left, self.farthest.max(start + derivation.farthest));
         let resolved = derivation.found.into_iter().filter_map(|found| {
             let refers = found.end.refers || found.form.mood == Mood::Again;
-            let forms = vec![self.resolve(found.form, discourse)?];
-            Some((found.end.at, Reading { forms, repair: None, refers, cost: found.end.cost }))
+            let forms = vec![self.resolve(found.form, refers, discourse)?];
+            Some((
+                found.end.at,
+                Reading { forms, repair: None, refers, has_aside: found.has_aside, cost: found.end.cost },
+            ))
         });
-        let (whole, mut begun): (Vec<_>, Vec<_>) = resolved.partition(|(length, _)| *length == rest.len());
+        let is_topic = |reading: &Reading| reading.forms.iter().any(|form| form.mood == Mood::Topic);
+        let (mut whole, mut begun): (Vec<_>, Vec<_>) = resolved.partition(|(length, _)| *length == rest.len());
+        whole.retain(|(_, reading)| !is_topic(reading));
         if !whole.is_empty() || most == 1 {
             return whole.into_iter().map(|(_, reading)| reading).collect();
         }
-        begun.retain(|(length, _)| *length >= SHORTEST_CLAUSE);
+        begun.retain(|(length, first)| *length >= SHORTEST_CLAUSE || is_topic(first));
         begun.sort_by_key(|(length, reading)| (std::cmp::Reverse(*length), reading.cost));
         begun.dedup_by_key(|(length, _)| *length);
         for (length, first) in begun {
             let after = first.forms.iter().fold(discourse.clone(), |before, form| self.grammar.after(form, &before));
-            let later = self.clauses(tokens, start + length, &after, most - 1).into_iter().map(|later| Reading {
-                forms: [first.forms.as_slice(), &later.forms].concat(),
+            // A topic is no clause of its own, and the next must take it up.
+            let (own, after) =
+                if is_topic(&first) { (&[][..], after.only_latest()) } else { (&first.forms[..], after) };
+            let later = self.clauses(tokens, start + length, &after, most - 1).into_iter();
+            let later = later.filter(|later| later.refers || !own.is_empty()).map(|later| Reading {
+                forms: [own, &later.forms].concat(),
                 refers: first.refers || later.refers && after.mentions == discourse.mentions,
+                has_aside: first.has_aside,
                 cost: first.cost + later.cost,
                 repair: None,
             });
@@ -131,9 +132,9 @@ impl Parser<'_> {
     }
 
     /// Makes "what about the lamp?" the last question, with the lamp in the first role that can take it.
-    fn resolve(&self, form: LogicalForm, discourse: &Discourse) -> Option<LogicalForm> {
+    fn resolve(&self, form: LogicalForm, refers: bool, discourse: &Discourse) -> Option<LogicalForm> {
         if form.mood != Mood::Again {
-            return Some(form);
+            return Some(if refers { self.grammar.with_choice_as_noun(form) } else { form });
         }
         let (question, lexicon) = (discourse.question.as_ref()?, &self.grammar.lexicon);
         let named = [Slot::Subject, Slot::Object, Slot::With, Slot::Without, Slot::Than].into_iter().filter(|role| {
@@ -148,4 +149,16 @@ impl Parser<'_> {
         }
         asked.into_iter().find(|asked| lexicon.is_sensible(asked) && asked != question)
     }
+}
+
+/// Those of the least cost, each once.
+fn best(mut readings: Vec<Reading>) -> Vec<Reading> {
+    readings.sort_by_key(|reading| reading.cost);
+    let (least, mut seen) = (readings.first().map(|reading| reading.cost), Vec::new());
+    readings.retain(|reading| {
+        let is_wanted = Some(reading.cost) == least && seen.len() < MAX_READINGS && !seen.contains(&reading.forms);
+        seen.extend(is_wanted.then(|| reading.forms.clone()));
+        is_wanted
+    });
+    readings
 }

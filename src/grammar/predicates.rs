@@ -91,14 +91,13 @@ impl PredicateReader<'_, '_> {
                 Takes::Amount => "amount",
             };
             let yes_if = |is_so| if is_so { "yes" } else { "no" };
-            let mut named = objects;
-            named.remove(&self.lexicon.open);
             traits.extend([
                 ("takes", takes),
                 ("imperative", yes_if(written.only == Some(Only::Command))),
                 ("counted", yes_if(written.counted)),
+                ("stuff", yes_if(self.lexicon.open.includes(&objects))),
                 // Things of an open sort are stuffs, which take no article.
-                ("object.bare", yes_if(named.is_empty())),
+                ("object.bare", yes_if(self.lexicon.open.includes(&objects))),
             ]);
             traits.extend(definition.always.map(|(_, time)| ("time", time)));
         }

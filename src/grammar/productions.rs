@@ -30,7 +30,7 @@ pub(super) enum Open {
     Unknown,
     Speaker,
     Listener,
-    /// What this pronoun refers to.
+    /// What this pronoun refers to. `several` is a "they" that is never one thing with a plural name.
     Referent(&'static str),
 }
 
@@ -280,7 +280,7 @@ fn open(name: &str) -> Option<Open> {
         "unknown" => Some(Open::Unknown),
         "speaker" => Some(Open::Speaker),
         "listener" => Some(Open::Listener),
-        _ => ["it", "they", "she", "he"].into_iter().find(|pronoun| *pronoun == name).map(Open::Referent),
+        _ => ["it", "they", "several", "she", "he"].into_iter().find(|pronoun| *pronoun == name).map(Open::Referent),
     }
 }
 

@@ -47,10 +47,12 @@ fn notation(wording: &Text, reader: &mut RuleReader) -> Option<String> {
         "{subject}" => Some("Phrase(subject,they)".into()),
         "{object}" => Some("Object(object)".into()),
         "{than}" => Some("Compared".into()),
+        "{upto}" => Some("Amount(upto)".into()),
+        "{what}" => Some("Wh(object)".into()),
         "{be}" => Some("Be(subject)".into()),
         "'s" => Some(word.into()),
         _ if word.contains(['{', '}']) => {
-            let fix = "use {subject}, {object}, {than} or {be}";
+            let fix = "use {subject}, {object}, {what}, {than}, {upto} or {be}";
             reader.error(wording.span().start, format!("a quip cannot hold `{word}`"), fix);
             None
         }

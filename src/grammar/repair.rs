@@ -2,7 +2,7 @@
 
 use super::lexicon::{Class, Lexicon, Symbol};
 use super::tokens::{Stands, Token};
-use super::{Grammar, LogicalForm};
+use super::{Discourse, Grammar, LogicalForm};
 use crate::corpus::is_negation;
 use crate::moves::Name;
 
@@ -72,10 +72,10 @@ impl Grammar {
                 let respelt =
                     alike(lexicon, &token.text).map(|symbol| Token::heard(lexicon, lexicon.symbols[symbol].clone()));
                 edits.extend(respelt.map(|token| (Repair::Respelt, at..at + 1, Some(token))));
-                // A word before a noun may be half of its name.
-                let is_before_noun =
-                    tokens.get(at + 1).is_some_and(|next| next.entries.iter().any(|it| is_noun(lexicon, *it)));
-                edits.extend((!is_before_noun).then_some((Repair::Skipped, at..at + 1, None)));
+                // A word beside a noun may be half of its name, unless it is an adverb.
+                let mut beside = tokens.iter().take(at + 2).skip(at.saturating_sub(1)).flat_map(|token| &token.entries);
+                let is_apart = token.text.ends_with("ly") || !beside.any(|entry| is_noun(lexicon, *entry));
+                edits.extend(is_apart.then_some((Repair::Skipped, at..at + 1, None)));
             }
             _ => {}
         }
@@ -86,10 +86,11 @@ impl Grammar {
         })
     }
 
-    /// Whether enough of a repaired clause was heard for it to be trusted.
-    pub(super) fn survives_repair(&self, form: &LogicalForm, repair: Repair) -> bool {
-        let words = form.slots().iter().filter(|(slot, value)| self.lexicon.id_in(*slot, value).is_some());
-        self.unknown_words(form).next().is_none() && (repair == Repair::Respelt || words.count() >= FEWEST_WORDS)
+    /// Whether enough of a repaired clause was heard for it to be trusted. What a pronoun stands for was not.
+    pub(super) fn survives_repair(&self, form: &LogicalForm, repair: Repair, discourse: Option<&Discourse>) -> bool {
+        let words = form.slots().iter().filter_map(|(slot, value)| self.lexicon.id_in(*slot, value));
+        let heard = words.filter(|word| discourse.is_none_or(|it| !it.mentions.iter().flatten().any(|it| it == word)));
+        self.unknown_words(form).next().is_none() && (repair == Repair::Respelt || heard.count() >= FEWEST_WORDS)
     }
 }
 

@@ -13,9 +13,9 @@ pub(super) struct Filled<'a> {
 }
 
 /// The slots that say something of the subject or narrow a description.
-const PREDICATES: [Slot; 12] = {
+const PREDICATES: [Slot; 13] = {
     use Slot::*;
-    [Verb, Is, Kind, Adjective, Most, More, Except, With, Without, Under, Over, Upto]
+    [Verb, Is, Kind, Adjective, Most, More, Except, With, Without, Under, Over, Upto, Atleast]
 };
 
 /// A clause, or as much of one as has been read.
@@ -49,11 +49,11 @@ impl Clause<'_> {
             _ => described,
         };
         let quantifier = self.quantifier(role);
-        let mut range = if quantifier == Some(Quantifier::Who) { lexicon.people } else { Set::ALL };
+        let mut range = if is_personal(quantifier) { lexicon.people } else { Set::ALL };
         for it in filled {
             let lexeme = match it.slot {
                 Slot::With | Slot::Without => with,
-                Slot::Under | Slot::Over | Slot::Upto if !self.has_amount_verb() => lexicon.get(lexicon.measure),
+                bound if Slot::BOUNDS.contains(&bound) && !self.has_amount_verb() => lexicon.get(lexicon.measure),
                 Slot::Verb | Slot::Is | Slot::Kind | Slot::Adjective | Slot::Most | Slot::More => {
                     lexicon.get(it.lexeme)
                 }
@@ -83,6 +83,10 @@ impl Clause<'_> {
         range
     }
 
+    fn takes_stuff(&self) -> bool {
+        self.lexicon.open.includes(&self.range(Slot::Object))
+    }
+
     fn has_amount_verb(&self) -> bool {
         let mut verbs =
             self.filled.iter().filter(|it| it.slot == Slot::Verb).filter_map(|it| self.lexicon.get(it.lexeme));
@@ -98,16 +102,17 @@ impl Clause<'_> {
             }
             let range = if it.slot == Slot::Subject { subjects } else { self.range(it.slot) };
             match it.lexeme {
-                Some(_) if self.filled[..at].iter().any(|other| other.lexeme == it.lexeme) => false,
+                // A thing is not compared with itself, but what it is made of may have its name.
+                Some(_) if self.filled[..at].iter().any(|other| other.lexeme == it.lexeme) && !self.takes_stuff() => {
+                    false
+                }
                 Some(thing) => range.contains(thing),
                 None if Quantifier::named(it.value).is_some() => !range.is_empty(),
                 None if it.slot == Slot::Subject => it.value == REST,
                 // An unknown word is taken for a thing only where nothing but things of an open sort can stand.
                 None => {
-                    let mut closed = range;
-                    closed.remove(&self.lexicon.open);
                     matches!(it.slot, Slot::Object | Slot::With | Slot::Without)
-                        && (closed.is_empty() || range == Set::ALL)
+                        && (self.lexicon.open.includes(&range) || range == Set::ALL)
                 }
             }
         };
@@ -118,7 +123,7 @@ impl Clause<'_> {
     pub fn domain(&self) -> Set {
         let (role, lexicon) = (self.described(), self.lexicon);
         let mut range = self.range(role);
-        if !self.has(&[Slot::Kind]) && self.quantifier(role) != Some(Quantifier::Who) {
+        if !self.has(&[Slot::Kind]) && !is_personal(self.quantifier(role)) {
             range.remove(&lexicon.people);
             if let Some(usual) = lexicon
                 .get(lexicon.usual)
@@ -133,15 +138,27 @@ impl Clause<'_> {
     /// Whether a finished statement or question says anything.
     pub fn is_whole(&self) -> bool {
         let has_predicate = self.has(&PREDICATES);
-        let offered = self.lexicon.get(self.lexicon.there).map(|there| there.subjects).unwrap_or_default();
+        let offered = self.lexicon.get(self.lexicon.there).map(|there| there.subjects);
         match self.quantifier(self.described()) {
-            Some(Quantifier::Any) if !has_predicate => false,
+            Some(Quantifier::Any | Quantifier::Who | Quantifier::Nobody) if !has_predicate => false,
+            Some(Quantifier::Who) => self.domain().len() > 1,
             Some(Quantifier::The) => self.has(&PREDICATES[2..]) && !self.domain().is_empty(),
-            Some(_) if !self.has(&PREDICATES[..2]) => self.domain().meets(&offered),
+            Some(_) if !self.has(&PREDICATES[..2]) => self.domain().meets(&offered.unwrap_or(Set::ALL)),
             Some(_) => !self.domain().is_empty(),
-            None => has_predicate || self.filled.iter().filter_map(|it| it.lexeme).all(|it| offered.contains(it)),
+            None => {
+                has_predicate
+                    || self
+                        .filled
+                        .iter()
+                        .filter_map(|it| it.lexeme)
+                        .all(|it| offered.is_some_and(|all| all.contains(it)))
+            }
         }
     }
+}
+
+fn is_personal(quantifier: Option<Quantifier>) -> bool {
+    matches!(quantifier, Some(Quantifier::Who | Quantifier::Nobody))
 }
 
 /// Whether a slot holds things.

@@ -22,6 +22,19 @@ impl Set {
         !self.meets(self)
     }
 
+    pub fn numbers(self) -> impl Iterator<Item = usize> {
+        let used = self.0.into_iter().enumerate().filter(|(_, bits)| *bits != 0);
+        used.flat_map(|(block, bits)| (0..64).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| 64 * block + bit))
+    }
+
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|bits| bits.count_ones()).sum()
+    }
+
+    pub fn includes(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(ours, theirs)| theirs & !ours == 0)
+    }
+
     pub fn meets(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).fold(0, |shared, (ours, theirs)| shared | ours & theirs) != 0
     }

@@ -14,6 +14,8 @@ const COUNTS: [&str; 2] = ["2", "3"];
 /// What it costs a reading to take a word for a thing's other name, or for a thing that has none.
 const OTHER_NAME: u32 = 1;
 const UNKNOWN_NAME: u32 = 4;
+/// The most things named together of which a singular pronoun can pick one.
+const LONGEST_FOR_IT: usize = 2;
 /// How many words of one category go down the completions together.
 const WORDS_PER_COST: u32 = 3;
 
@@ -28,10 +30,10 @@ impl<'a> Derivation<'a> {
                 self.read(entry, slot, next, point);
             }
         } else if let (Task::Generate(..), Some(slot)) = (&self.task, slot) {
-            let wanted = self.unsaid().find(|it| it.slot == slot).filter(|it| !self.discourse.is_party(it.value));
-            let wanted = wanted.and_then(|it| lexicon.get(it.lexeme));
-            if let Some(entry) = wanted.and_then(|lexeme| entries(&lexeme.entries).next()) {
-                self.utter(entry, Some(slot), next, point.costing(u32::from(!entry.is_preferred)));
+            let wanted = self.unsaid().find(|it| it.slot == slot).and_then(|it| lexicon.get(it.lexeme));
+            if let Some((lexeme, entry)) = wanted.and_then(|lexeme| Some((lexeme, entries(&lexeme.entries).next()?))) {
+                let is_second_choice = !entry.is_preferred || self.discourse.is_party(&lexeme.name);
+                self.utter(entry, Some(slot), next, point.costing(u32::from(is_second_choice)));
             }
         } else {
             self.choose(entries(&lexicon.categories[category].said).collect(), slot, next, point);
@@ -83,13 +85,18 @@ impl<'a> Derivation<'a> {
         let (lexicon, discourse) = (self.lexicon, self.discourse);
         let range = slot.filter(|slot| is_role(*slot)).map_or(Set::ALL, |slot| self.clause().range(slot));
         entries.retain(|entry| match entry.lexeme.filter(|_| lexicon.is_thing(entry.lexeme)) {
-            Some(id) => range.contains(id) && !discourse.is_party(&lexicon.lexemes[id].name),
+            Some(id) => entry.is_preferred && range.contains(id) && !discourse.is_party(&lexicon.lexemes[id].name),
             None => true,
         });
         let recency = |entry: &&Entry| discourse.mentions.iter().flatten().position(|it| Some(*it) == entry.lexeme);
         match &mut self.task {
             Task::Sample(random) => random.shuffle(&mut entries),
-            _ => entries.sort_by_key(|entry| recency(entry).unwrap_or(usize::MAX)),
+            // Of an open sort, those that are nothing else are the likelier to be asked about.
+            _ => entries.sort_by_key(|entry| {
+                let is_borrowed =
+                    lexicon.open.includes(&range) && entry.lexeme.is_some_and(|it| lexicon.listed.contains(it));
+                (is_borrowed, recency(entry).unwrap_or(usize::MAX))
+            }),
         }
         let mut place = 0;
         for entry in entries {
@@ -164,8 +171,9 @@ impl<'a> Derivation<'a> {
         };
         let found_before = self.found.len();
         for line in &self.discourse.mentions {
-            let group = (pronoun == "they" && line.len() > 1).then_some(line.as_slice());
-            let singles = line.iter().filter(|thing| suits(thing) && (is_reading || line.len() == 1));
+            let group = (matches!(pronoun, "they" | "several") && line.len() > 1).then_some(line.as_slice());
+            let longest = if is_reading { LONGEST_FOR_IT } else { 1 };
+            let singles = line.iter().rev().filter(|thing| suits(thing) && line.len() <= longest);
             for things in group.into_iter().chain(singles.map(std::slice::from_ref)) {
                 self.attempt(next, Point { refers: true, ..point }, |it| {
                     things.iter().all(|thing| it.fill(slot, &lexicon.lexemes[*thing].name, Some(*thing)))

@@ -8,13 +8,13 @@ use crate::moves::Name;
 /// Words that add nothing to a clause, wherever they come.
 pub(super) const FILLERS: &str = "please, really, actually, just, still, even, exactly, currently, basically, \
     roughly, again, maybe, perhaps, possibly, definitely, totally, completely, very, quite, already, yet, guys, folks, \
-    kindly, at all, by any chance, by chance, right now, at the moment, so far";
+    kindly, only, honestly, seriously, literally, by any chance, by chance, right now, at the moment, so far";
 /// Endings after an apostrophe, with the word that each stands for. What `'s` and `'d` are depends on the clause.
 const CLITICS: [(&str, &str); 6] =
     [("s", "'s"), ("d", "'d"), ("m", "am"), ("re", "are"), ("ve", "have"), ("ll", "will")];
 /// Contractions that are no other word without their apostrophe, as transcripts write them.
 const UNMARKED: &str = "whats wheres whos hows thats theres its im id ive youre youve theyre weve whatre whatll itll";
-const CONTRACTED: [(&str, &str, &str); 11] = [
+const CONTRACTED: [(&str, &str, &str); 13] = [
     ("is", "not", "isn't"),
     ("are", "not", "aren't"),
     ("do", "not", "don't"),
@@ -26,6 +26,8 @@ const CONTRACTED: [(&str, &str, &str); 11] = [
     ("I", "am", "I'm"),
     ("you", "are", "you're"),
     ("what", "is", "what's"),
+    ("it", "is", "it's"),
+    ("they", "are", "they're"),
 ];
 
 /// Which words a token stands for.
@@ -112,6 +114,7 @@ fn open_out<'a>(word: &'a str, written: &str) -> Option<[&'a str; 2]> {
         "cant" | "cannot" => Some(["can", "not"]),
         "wont" => Some(["will", "not"]),
         "aint" => Some(["is", "not"]),
+        "ones" if written.contains(['\'', '’']) => Some(["1", "'s"]),
         "whatcha" => Some(["what", "you"]),
         _ if is_negation(word) => Some([word.strip_suffix("nt")?, "not"]),
         _ => {
@@ -176,12 +179,14 @@ pub(super) enum Piece<'a> {
 /// Pieces as running text, with contractions and the right indefinite article.
 pub(super) fn join(lexicon: &Lexicon, pieces: &[Piece]) -> String {
     let mut said: Vec<String> = Vec::new();
-    for piece in pieces {
+    for (at, piece) in pieces.iter().enumerate() {
         let (word, last) = match *piece {
             Piece::Word(word) | Piece::Unit(word) => (word.to_owned(), said.last_mut()),
             Piece::Count(digits) => (spell(digits), said.last_mut()),
         };
-        let contracted = |last: &str| CONTRACTED.iter().find(|(first, second, _)| *first == last && *second == word);
+        // Nobody says "where it's".
+        let is_stressed = at + 1 == pieces.len() && word != "not";
+        let contracted = |last: &str| CONTRACTED.iter().find(|it| (it.0, it.1) == (last, &word) && !is_stressed);
         match (last, piece, &lexicon.sign) {
             (Some(last), Piece::Unit(_), Some(sign)) => last.insert_str(0, sign),
             (Some(last), ..) if !word.contains(char::is_alphanumeric) || word.starts_with('\'') => last.push_str(&word),

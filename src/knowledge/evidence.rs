@@ -70,7 +70,7 @@ impl Beliefs<'_> {
             Slot::Object => Some(self.relation(verb?, subject, Some(value))),
             Slot::With => Some(self.relation(with?, subject, Some(value))),
             Slot::Without => Some(self.relation(with?, subject, Some(value))).map(|(truth, forms)| (not(truth), forms)),
-            Slot::Under | Slot::Over | Slot::Upto => measured(*slot, self.measure(question)),
+            bound if Slot::BOUNDS.contains(bound) => measured(*slot, self.measure(question)),
             Slot::More => measured(*slot, self.scale(self.word(question, *slot)?).map(|(verb, _)| verb)),
             Slot::Kind => {
                 let truth = self.meets(question, *slot, subject);

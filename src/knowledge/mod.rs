@@ -3,7 +3,9 @@
 mod aggregation;
 mod answers;
 mod evidence;
+mod objects;
 mod referents;
+mod subjects;
 mod telling;
 mod truth;
 
@@ -63,9 +65,12 @@ impl KnowledgeBase {
 
     /// Her answer to a question, a clause at a time. It is never empty: she may say that she does not know.
     pub fn answer(&self, question: &LogicalForm, world: &Facts) -> Vec<Clause> {
+        let view = self.view(world);
+        let beliefs = self.beliefs(&view);
+        let still_stands = |told: &&LogicalForm| beliefs.check(told).0 == Some(true);
         let forms = match question.mood {
-            Mood::Recall => self.statements.clone(),
-            _ => self.beliefs(&self.view(world)).answer(&question.in_mood(Mood::Ask)),
+            Mood::Recall => self.statements.iter().filter(still_stands).cloned().collect(),
+            _ => beliefs.answer(&question.in_mood(Mood::Ask)),
         };
         self.worded(forms)
     }
@@ -74,17 +79,20 @@ impl KnowledgeBase {
         Beliefs { lexicon: &self.grammar.lexicon, facts, denied: &self.denied, statements: &self.statements }
     }
 
+    /// Those of some clauses that the grammar can say; or, if there are none, that she does not know.
     fn worded(&self, forms: Vec<LogicalForm>) -> Vec<Clause> {
         let (grammar, mut clauses) = (&self.grammar, Vec::<Clause>::new());
-        let nothing_known = LogicalForm::new(Mood::Unknown, []);
-        for form in forms.into_iter().map(Some).chain([None]) {
-            let Some(form) = form.or_else(|| clauses.is_empty().then(|| nothing_known.clone())) else { break };
-            let text = match clauses.last() {
+        let word = |form: LogicalForm, before: Option<&Clause>| {
+            let text = match before {
                 Some(before) => grammar.generate_after(&form, &before.form, &self.owner, &self.partner),
                 None => grammar.generate(&form, &self.owner, &self.partner),
             };
-            clauses.extend(text.map(|text| Clause { form, text }));
+            text.map(|text| Clause { form, text })
+        };
+        for form in forms {
+            let clause = word(form, clauses.last());
+            clauses.extend(clause);
         }
-        clauses
+        if clauses.is_empty() { Vec::from_iter(word(LogicalForm::new(Mood::Unknown, []), None)) } else { clauses }
     }
 }

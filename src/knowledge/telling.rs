@@ -1,6 +1,6 @@
 //! What comes of telling a character something, true or not.
 
-use super::truth::{made_by, sorts_of};
+use super::truth::made_by;
 use super::{Clause, KnowledgeBase};
 use crate::grammar::{Class, Lexeme, Lexicon, LogicalForm, Mood, Slot};
 use crate::world::Facts;
@@ -98,8 +98,8 @@ fn claims<'a>(lexicon: &'a Lexicon, statement: &'a LogicalForm) -> Vec<Claim<'a>
         let mut objects = vec![object];
         if let Some(object) = object.filter(|_| with.is_some_and(|with| std::ptr::eq(with, word))) {
             let things = lexicon.things_in(word.objects).map(|it| it.as_str());
-            let narrower = things.filter(|thing| !is_true && sorts_of(lexicon, thing).any(|it| it == object));
-            objects.extend(sorts_of(lexicon, object).filter(|_| is_true).chain(narrower).map(Some));
+            let narrower = things.filter(|thing| !is_true && lexicon.sorts_of(thing).any(|it| it == object));
+            objects.extend(lexicon.sorts_of(object).filter(|_| is_true).chain(narrower).map(Some));
         }
         for subject in statement.all(Slot::Subject) {
             claims.extend(objects.iter().map(|object| Claim { word, subject, object: *object, is_true }));

@@ -7,9 +7,6 @@ use crate::world::{Bindings, Effect, Facts, apply_all, atom};
 /// `None` is "not known", which is never taken for false.
 pub(super) type Truth = Option<bool>;
 
-/// How many `sort_of` links are followed.
-pub(super) const MAX_SORTS: usize = 8;
-
 /// What one character believes at one moment.
 pub(super) struct Beliefs<'a> {
     pub lexicon: &'a Lexicon,
@@ -62,12 +59,6 @@ pub(super) fn made_by(effects: &[Effect], subject: &str, object: Option<&str>) -
     facts
 }
 
-/// A thing, then each thing that it is a sort of.
-pub(super) fn sorts_of<'a>(lexicon: &'a Lexicon, thing: &'a str) -> impl Iterator<Item = &'a str> {
-    let wider = |thing: &&str| lexicon.find(Class::Thing, thing)?.definition.sort_of.as_deref();
-    std::iter::successors(Some(thing), wider).take(MAX_SORTS)
-}
-
 impl<'a> Beliefs<'a> {
     pub fn word(&self, form: &LogicalForm, slot: Slot) -> Option<&'a Lexeme> {
         self.lexicon.get(self.lexicon.id_in(slot, form.get(slot)?))
@@ -80,21 +71,24 @@ impl<'a> Beliefs<'a> {
         subjects.into_iter()
     }
 
-    /// Whether a verb or adjective holds. What is known to have no metal is known to have no tin.
+    /// Whether a verb or adjective holds. What has tin has metal, and what is known to have no metal has no tin.
     pub fn holds(&self, word: &Lexeme, subject: &str, object: Option<&str>) -> Truth {
-        if !word.definition.without.is_empty() {
-            return all(word.definition.without.iter().map(|thing| not(self.has(subject, thing))));
+        let (lexicon, definition) = (self.lexicon, &word.definition);
+        if !definition.without.is_empty() {
+            return all(definition.without.iter().map(|thing| not(self.has(subject, thing))));
         }
-        if word.definition.holds.as_ref()?.holds(self.facts, &mut bindings(subject, object)) {
-            return Some(true);
+        let condition = definition.holds.as_ref()?;
+        let is_fact = |object: Option<&str>| condition.holds(self.facts, &mut bindings(subject, object));
+        let is_with = lexicon.get(lexicon.with).is_some_and(|with| std::ptr::eq(with, word));
+        let Some(part) = object.filter(|_| is_with).and_then(|object| lexicon.find(Class::Thing, object)) else {
+            return if is_fact(object) { Some(true) } else { self.is_known(word, subject, object).then_some(false) };
+        };
+        let is_lacked = |thing: &str| !is_fact(Some(thing)) && self.is_known(word, subject, Some(thing));
+        if lexicon.things_in(part.subjects).any(|sort| is_fact(Some(sort))) {
+            Some(true)
+        } else {
+            lexicon.sorts_of(&part.name).any(is_lacked).then_some(false)
         }
-        let Some(object) = object else { return self.is_known(word, subject, None).then_some(false) };
-        let is_with = self.lexicon.get(self.lexicon.with).is_some_and(|with| std::ptr::eq(with, word));
-        let mut wider = sorts_of(self.lexicon, object).skip(1).take(usize::from(is_with));
-        let lacks_wider = wider.any(|wider| {
-            sorts_of(self.lexicon, wider).count() < MAX_SORTS && self.holds(word, subject, Some(wider)) == Some(false)
-        });
-        (lacks_wider || self.is_known(word, subject, Some(object))).then_some(false)
     }
 
     /// Whether she would know of it if it were true.
@@ -158,6 +152,7 @@ impl<'a> Beliefs<'a> {
             Slot::Under => bound().map(|(amount, bound)| amount < bound),
             Slot::Over => bound().map(|(amount, bound)| amount > bound),
             Slot::Upto => bound().map(|(amount, bound)| amount <= bound),
+            Slot::Atleast => bound().map(|(amount, bound)| amount >= bound),
             Slot::Object => {
                 let verb = self.word(form, Slot::Verb)?;
                 joined(form, slot, |object| match object.parse::<f64>() {

@@ -65,7 +65,8 @@ impl Completer<'_> {
                 break;
             }
             // The grammar may read more in a corpus line than its label says.
-            if let Some(meaning) = self.parsed.as_ref().and_then(|parsed| parsed.leading(&completion.text)) {
+            if let Some(parsed) = &self.parsed {
+                let Some(meaning) = parsed.head(&completion.text, completion.meaning) else { continue };
                 completion.meaning = meaning;
             }
             let is_new = offered.iter().all(|it| it.meaning != completion.meaning && it.text != completion.text);

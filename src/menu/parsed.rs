@@ -2,9 +2,10 @@
 
 use super::{Candidate, Ranking, Veto, Why, Words};
 use crate::context::{Situation, Verdict};
-use crate::corpus::DialogueLibrary;
+use crate::corpus::{DialogueLibrary, english::sentence};
 use crate::grammar::{Discourse, Grammar, LogicalForm, Mood, Reading, Repair, Slot};
 use crate::moves::{Meaning, Move, Part};
+use rustc_hash::FxHashSet;
 
 /// A reading's odds against a corpus option that has even odds. Those of an exact one beat any such option.
 const EXACT: f32 = 60.0;
@@ -37,7 +38,8 @@ pub(super) struct Parsed<'a> {
 }
 
 /// A reading on its way to the menu.
-struct Weighed {
+struct Weighed<'t> {
+    heard: &'t str,
     reading: Reading,
     meaning: Meaning,
     odds: f32,
@@ -66,23 +68,19 @@ impl<'a> Parsed<'a> {
 
         let total = rival_odds(ranking) + all.iter().map(|weighed| weighed.odds).sum::<f32>();
         let first = ranking.candidates.first().map(|first| first.meaning.clone());
-        let sure = all.first().is_some_and(|Weighed { reading, meaning, odds }| {
+        let sure = all.first().is_some_and(|Weighed { reading, meaning, odds, .. }| {
             // Asking does no harm. Anything else must be what the corpus thinks too.
             let is_harmless =
                 reading.forms.iter().all(|form| form.mood == Mood::Ask) && meaning.parts().iter().all(is_own);
             *odds >= EXACT && odds / total >= SURE_FROM && (is_harmless || first.as_ref() == Some(meaning))
         });
         let offered = all.into_iter().filter(|weighed| weighed.odds / total >= OFFERED_FROM);
-        let candidates = offered.filter_map(|Weighed { reading, meaning, odds }| {
-            let why = Why::Stated(why(&reading));
+        let candidates = offered.map(|weighed| {
+            let (confidence, why) = (weighed.odds / total, Why::Stated(why(&weighed.reading)));
             // The grammar passes over a greeting or an "excuse me" that the corpus has as a part.
-            match first.as_ref().filter(|first| adds_only_bare_parts(first, &meaning)) {
-                Some(first) => {
-                    Some(Candidate { meaning: first.clone(), confidence: odds / total, why, words: Words::Typical })
-                }
-                None => {
-                    Some(Candidate { words: self.words(&reading, &meaning)?, meaning, confidence: odds / total, why })
-                }
+            match first.as_ref().filter(|it| weighed.reading.has_aside && adds_only_bare_parts(it, &weighed.meaning)) {
+                Some(first) => Candidate { meaning: first.clone(), confidence, why, words: Words::Typical },
+                None => Candidate { words: self.words(&weighed), meaning: weighed.meaning, confidence, why },
             }
         });
         let candidates: Vec<_> = candidates.collect();
@@ -91,9 +89,15 @@ impl<'a> Parsed<'a> {
         }
     }
 
-    /// The meaning that the grammar would put at the head of the menu for a typed line, if it would.
-    pub fn leading(&self, text: &str) -> Option<Meaning> {
-        self.weigh(text).into_iter().next().filter(|weighed| weighed.odds >= EXACT).map(|weighed| weighed.meaning)
+    /// What will head the menu for a typed line that would otherwise mean `usual`; `None` if that cannot be told.
+    pub fn head(&self, text: &str, usual: Meaning) -> Option<Meaning> {
+        match self.weigh(text).into_iter().next().filter(|weighed| weighed.odds >= EXACT) {
+            Some(it) if it.reading.has_aside && !it.meaning.parts().iter().any(is_own) => {
+                adds_only_bare_parts(&usual, &it.meaning).then_some(usual)
+            }
+            Some(weighed) => Some(weighed.meaning),
+            None => Some(usual),
+        }
     }
 
     /// The grammar's completions that would head the menu, each with its meaning and cost.
@@ -104,14 +108,16 @@ impl<'a> Parsed<'a> {
     }
 
     /// The readings of one hypothesis, best first.
-    fn weigh(&self, text: &str) -> Vec<Weighed> {
-        let readings = self.grammar.parse(text, &self.discourse);
+    fn weigh<'t>(&self, text: &'t str) -> Vec<Weighed<'t>> {
+        let (mut readings, mut seen) = (self.grammar.parse(text, &self.discourse), FxHashSet::default());
+        readings
+            .retain(|reading| seen.insert(reading.forms.iter().map(|it| self.grammar.gist(it)).collect::<Vec<_>>()));
         // Only an exact reading may stand beside the very words of a corpus line.
         let least = if !readings.is_empty() && self.library.settled_meaning(text).is_some() { EXACT } else { 0.0 };
         let weighed = readings.into_iter().filter_map(|reading| {
             let meaning = self.as_the_corpus_has_it(self.grammar.meaning(&reading.forms)?, &reading);
             let odds = reading.forms.iter().map(|form| self.odds(form)).fold(EXACT, f32::min) * trust(reading.repair);
-            (odds >= least).then_some(Weighed { reading, meaning, odds })
+            (odds >= least).then_some(Weighed { heard: text, reading, meaning, odds })
         });
         let mut weighed: Vec<_> = weighed.collect();
         let is_new = |it: &Weighed| it.meaning.parts().iter().any(is_own);
@@ -124,18 +130,18 @@ impl<'a> Parsed<'a> {
         let grammar = self.grammar;
         let is_new = || grammar.meaning(std::slice::from_ref(form)).is_some_and(|it| it.parts().iter().any(is_own));
         let strange: Vec<_> = grammar.unknown_words(form).collect();
-        let is_about_a_thing = form.mood == Mood::State && form.get(Slot::Subject) != Some(self.library.player());
         if !grammar.is_useful(form) {
             IDLE
         } else if !strange.is_empty() {
-            // A word that the corpus knows, or a remark on something found in a thing, is likelier one of its lines.
+            // She can say that she does not know it of a thing, and can note it of the player. Anything else with such
+            // a word, or a word that the corpus knows, is likelier one of the corpus's lines.
+            let is_of_player = form.get(Slot::Subject) == Some(self.library.player());
+            let is_of_use = if is_of_player { grammar.adds_a_fact(form) } else { form.mood == Mood::Ask };
             let is_familiar = strange.iter().flat_map(|it| it.split(' ')).any(|word| self.library.is_key_word(word));
-            if is_about_a_thing {
-                IDLE
-            } else if is_familiar {
-                CHECKED
-            } else {
-                STRANGE
+            match (is_of_use, is_familiar) {
+                (false, _) => IDLE,
+                (true, true) => CHECKED,
+                (true, false) => STRANGE,
             }
         } else if form.mood == Mood::State && !grammar.is_news(form) && is_new() {
             CHECKED
@@ -171,17 +177,17 @@ impl<'a> Parsed<'a> {
     }
 
     /// The corpus's words for its own meanings, unless her answer hangs on how the question was put.
-    fn words(&self, reading: &Reading, meaning: &Meaning) -> Option<Words> {
+    fn words(&self, Weighed { heard, reading, meaning, .. }: &Weighed) -> Words {
         let is_put_exactly =
             |part: &Part| is_own(part) || !part.slots().is_empty() && !self.grammar.questions(part, None).is_empty();
         if !reading.refers
             && !meaning.parts().iter().any(is_put_exactly)
             && self.library.can_say(self.library.player(), meaning)
         {
-            return Some(Words::Typical);
+            return Words::Typical;
         }
         let sentences = reading.forms.iter().map(|form| self.grammar.say(form));
-        Some(Words::Own(sentences.collect::<Option<Vec<_>>>()?.join(" ")))
+        Words::Own(sentences.collect::<Option<Vec<_>>>().map_or_else(|| sentence(heard), |all| all.join(" ")))
     }
 }
 
