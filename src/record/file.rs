@@ -11,7 +11,9 @@ use std::time::Duration;
 use std::{fs, io};
 
 /// The version of the schema.
-pub const FORMAT: i32 = 1;
+pub const FORMAT: i32 = 2;
+/// What turns a file of each earlier format, from 1, into one of the next.
+const UPGRADES: [&str; FORMAT as usize - 1] = ["ALTER TABLE sessions ADD COLUMN story INTEGER NOT NULL DEFAULT 0"];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Tbls");
 /// How long to wait for another program's transaction.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -47,7 +49,7 @@ impl DataFile {
         Ok(file)
     }
 
-    /// Opens a data file that must be there already. Nothing is written to it by opening or reading.
+    /// Opens a data file that must be there already. Unless it must be upgraded, nothing is written to it.
     pub fn open_existing(path: &Path) -> Result<Self, RecordError> {
         if !path.try_exists().map_err(|error| RecordError::Io(path.into(), error))? {
             return Err(RecordError::Missing(path.into()));
@@ -117,10 +119,11 @@ impl DataFile {
         Ok(Self { path: path.into(), connection: Arc::new(Mutex::new(connection)) })
     }
 
-    /// Whether the file has no schema yet. One that is not of this format is refused.
+    /// Whether the file has no schema yet. One of an earlier format is upgraded, and any other refused.
     fn is_blank(&self) -> Result<bool, RecordError> {
         match self.read(identity)? {
             (APPLICATION_ID, FORMAT, _) => Ok(false),
+            (APPLICATION_ID, 1..FORMAT, _) => self.write(upgrade).map(|()| false),
             (APPLICATION_ID, format, _) if format > FORMAT => Err(RecordError::Newer(self.path.to_path_buf(), format)),
             // SQLite takes a file of one byte for an empty database.
             (0, 0, 0) if fs::metadata(&self.path).is_ok_and(|file| file.len() != 1) => Ok(true),
@@ -134,6 +137,16 @@ fn identity(transaction: &Transaction) -> rusqlite::Result<(i32, i32, i64)> {
     let pragma = |name| transaction.pragma_query_value(None, name, |row| row.get(0));
     let tables = transaction.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
     Ok((pragma("application_id")?, pragma("user_version")?, tables))
+}
+
+fn upgrade(transaction: &Transaction) -> rusqlite::Result<()> {
+    // Another program may have got there first.
+    let (_, format, _) = identity(transaction)?;
+    for (next, step) in (2..).zip(UPGRADES).filter(|(next, _)| *next > format) {
+        transaction.execute_batch(step)?;
+        transaction.pragma_update(None, "user_version", next)?;
+    }
+    Ok(())
 }
 
 /// Makes an empty file that only its owner can read, since it will hold what people said.

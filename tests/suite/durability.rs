@@ -129,13 +129,14 @@ fn newer_and_foreign_files_are_refused_untouched() {
 }
 
 #[test]
-fn a_file_of_the_first_format_is_read_and_added_to() {
+fn a_file_of_the_first_format_is_upgraded_read_and_added_to() {
     let (desk, original) = (Desk::new(), include_bytes!("support/format-1.sqlite"));
     fs::write(desk.path("data"), original).unwrap();
     let outcomes = json!({"chosen": 2, "auto": 0, "aborted": 1, "superseded": 1, "interrupted": 1});
     assert_eq!(desk.json("report data")["conditions"][0]["outcomes"], outcomes);
+    let upgraded = fs::read(desk.path("data")).unwrap();
     assert_eq!(desk.json("export data --out out")["rows"]["turns"], 5);
-    assert!(fs::read(desk.path("data")).unwrap() == original);
+    assert!(fs::read(desk.path("data")).unwrap() == upgraded, "reading changed it again");
 
     let ((mut child, mut client), mut acknowledged) = (Client::start(&mut desk.tableside(SERVE)), Vec::new());
     play(&mut client, "a", 2, &mut acknowledged).unwrap();
