@@ -145,6 +145,11 @@ pub trait Context {
     fn live_lines(&self, _world: &World) -> Vec<LiveLine> {
         Vec::new()
     }
+
+    /// Every line that it could ever give the player, whatever has happened.
+    fn repertoire(&self, _world: &World) -> Vec<LiveLine> {
+        Vec::new()
+    }
 }
 
 /// The game as it stands, for deciding what somebody might do next.
@@ -168,6 +173,11 @@ pub trait Situation {
 
     /// What the contexts give the player to say now.
     fn live_lines(&self) -> Vec<LiveLine> {
+        Vec::new()
+    }
+
+    /// All that they could ever give. It tells nothing of the game so far, so text-only may use it.
+    fn repertoire(&self) -> Vec<LiveLine> {
         Vec::new()
     }
 }

@@ -278,4 +278,8 @@ impl Situation for Stage {
     fn live_lines(&self) -> Vec<LiveLine> {
         self.authored.each().flat_map(|context| context.live_lines(&self.world)).collect()
     }
+
+    fn repertoire(&self) -> Vec<LiveLine> {
+        self.authored.each().flat_map(|context| context.repertoire(&self.world)).collect()
+    }
 }

@@ -3,8 +3,10 @@
 use super::citations::is_parsed;
 use crate::corpus::{LibraryCounts, Token};
 use crate::drama::StorySize;
+use crate::moves::{Name, Part};
 use crate::scenario::{Faults, Scenario, Sources, nearest};
-use crate::stage::Material;
+use crate::stage::{Material, Script};
+use crate::tasks;
 use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -66,6 +68,7 @@ pub fn check(sources: &Sources) -> CheckReport {
         if let Some(tasks) = &material.script.tasks {
             tasks.rehearse(World::new(Arc::clone(&material.rules)), &mut faults);
         }
+        warn_of_unlisted_slots(&scenario, &material.script, &mut faults);
         warn_of_stray_actors(&scenario, &mut faults);
         warn_of_stray_capitals(&scenario, &mut faults);
         Size::of(&scenario, &material)
@@ -76,7 +79,10 @@ pub fn check(sources: &Sources) -> CheckReport {
 fn warn_of_idle_rules(Material { rules, library, script, .. }: &Material, faults: &mut Faults) {
     let construed: FxHashSet<_> = rules.construed_names().collect();
     let is_idle = |actor, name| {
-        library.set(actor, name).is_none() && !construed.iter().any(|it| *it == name) && !is_parsed(name, script)
+        library.set(actor, name).is_none()
+            && !construed.iter().any(|it| *it == name)
+            && !is_parsed(name, script)
+            && !script.tasks.as_ref().is_some_and(|tasks| tasks.has_line(name))
     };
     let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| is_idle(actor, name)).collect();
     idle.sort_by_key(|(.., line)| *line);
@@ -115,6 +121,33 @@ fn warn_of_unanswered_lines(
     }
 }
 
+/// A slot with no list holds numbers, except in the meanings that the grammar and the task models make.
+fn warn_of_unlisted_slots(scenario: &Scenario, script: &Script, faults: &mut Faults) {
+    let slots = &scenario.header.slots;
+    let is_made = |part: &Part| is_parsed(&part.name, script) || script.tasks.is_some() && tasks::is_generated(part);
+    for (file, line, part) in parts(scenario).filter(|(.., part)| !is_made(part)) {
+        let is_word = |value: &Name| !value.starts_with('{') && value.parse::<f64>().is_err();
+        for (slot, value) in part.slots().iter().filter(|(slot, value)| slots.list(slot).is_none() && is_word(value)) {
+            let fix = match nearest(slot, slots.listed().map(Name::as_str)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("list its values under [slots.{slot}] in scenario.toml"),
+            };
+            let problem = format!("the slot `{slot}` has no list of values, and `{value}` is not a number");
+            faults.warning(file, line, problem, fix);
+        }
+    }
+}
+
+/// Each part of each meaning in the logs and phrases, with its file and line.
+fn parts(scenario: &Scenario) -> impl Iterator<Item = (&str, usize, &Part)> {
+    let rows = scenario
+        .logs
+        .iter()
+        .flat_map(|log| log.rows.iter().map(|row| (log.file.as_str(), row.line, row.played.parts())));
+    let phrases = scenario.phrases.iter().map(|phrase| ("phrases.csv", phrase.line, phrase.meaning.parts()));
+    rows.chain(phrases).flat_map(|(file, line, parts)| parts.iter().map(move |part| (file, line, part)))
+}
+
 fn warn_of_stray_actors(scenario: &Scenario, faults: &mut Faults) {
     let roles = [scenario.header.player.as_str(), scenario.header.npc.as_str()];
     let rows = scenario
@@ -139,17 +172,12 @@ fn warn_of_stray_actors(scenario: &Scenario, faults: &mut Faults) {
 
 /// Spreadsheets and phones capitalise the first letter of a cell, which makes another meaning or verb of it.
 fn warn_of_stray_capitals(scenario: &Scenario, faults: &mut Faults) {
-    let in_logs = scenario.logs.iter().flat_map(|log| {
-        log.rows.iter().flat_map(|row| {
-            let verb = row.played.action.iter().map(|action| &action.verb);
-            let names = row.played.parts().iter().map(|part| &part.name).chain(verb);
-            names.map(|name| (log.file.as_str(), row.line, name))
-        })
+    let verbs = scenario.logs.iter().flat_map(|log| {
+        log.rows.iter().filter_map(|row| Some((log.file.as_str(), row.line, &row.played.action.as_ref()?.verb)))
     });
-    let in_phrases = (scenario.phrases.iter())
-        .flat_map(|phrase| phrase.meaning.parts().iter().map(|part| ("phrases.csv", phrase.line, &part.name)));
+    let meanings = parts(scenario).map(|(file, line, part)| (file, line, &part.name));
     let (mut seen, mut first_spellings) = (FxHashSet::default(), FxHashMap::default());
-    for (file, line, name) in in_logs.chain(in_phrases).filter(|(.., name)| seen.insert(*name)) {
+    for (file, line, name) in meanings.chain(verbs).filter(|(.., name)| seen.insert(*name)) {
         let first = *first_spellings.entry(name.to_lowercase()).or_insert(name);
         if first != name {
             let problem = format!("`{name}` and `{first}` are taken for different names");

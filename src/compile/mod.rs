@@ -137,8 +137,8 @@ impl Compiled {
         let of_story = self.material.script.story.iter().flat_map(|story| story.wordings());
         let mut sentences = self.material.library.sentences();
         sentences.extend(self.material.script.grammar.iter().flat_map(|grammar| grammar.sentences()));
-        let world = || World::new(Arc::clone(&self.material.rules));
-        let of_tasks = self.material.script.tasks.iter().flat_map(|tasks| tasks.sentences(world()));
+        let world = World::new(Arc::clone(&self.material.rules));
+        let of_tasks = self.material.script.tasks.iter().flat_map(|tasks| tasks.sentences(&world));
         sentences.extend(of_tasks.map(|text| Sentence { text, weight: 1.0 }));
         sentences.extend(of_story.map(|text| Sentence { text: text.into(), weight: 1.0 }));
         sentences

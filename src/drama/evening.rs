@@ -9,7 +9,7 @@ use super::story::{Kind, ManagerAction};
 use super::telling::Telling;
 use super::trigger::{Trigger, covers};
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Verdict, priority};
-use crate::moves::{Meaning, Move, Name, Part};
+use crate::moves::{Move, Name, Part};
 use crate::world::{Bindings, Condition, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -315,12 +315,13 @@ impl Context for Evening {
         let follows_on = |point: usize| telling.last().is_some_and(|last| story.plot[point].motives.contains(last));
         points.sort_by_key(|point| (self.lead != Some(*point), !follows_on(*point), !telling.hinted.contains(*point)));
         let lines = points.into_iter().filter_map(|point| {
-            let script = Some(&self.script.points[point]).filter(|script| holds(&script.when, world))?;
-            let (text, others) = script.wordings.split_first()?;
-            let meaning = Meaning::new(vec![script.answers.first()?.clone()])?;
-            let awaited = self.lead == Some(point) && self.quiet_turns == 0;
-            Some(LiveLine { meaning, text: text.clone(), wordings: others.to_vec(), awaited })
+            let line = Some(&self.script.points[point]).filter(|script| holds(&script.when, world))?.line()?;
+            Some(LiveLine { awaited: self.lead == Some(point) && self.quiet_turns == 0, ..line })
         });
         lines.collect()
+    }
+
+    fn repertoire(&self, _: &World) -> Vec<LiveLine> {
+        self.script.points.iter().filter_map(|point| point.line()).collect()
     }
 }

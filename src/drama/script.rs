@@ -4,6 +4,7 @@ use super::policy::{Policy, PolicyError};
 use super::story::{Kind, Story};
 use super::trigger::Trigger;
 use super::written::{Text, Texts, Written, WrittenAction, WrittenPoint};
+use crate::context::LiveLine;
 use crate::corpus::{DialogueLibrary, EventLogIndex};
 use crate::moves::{Meaning, Move, Name, Part};
 use crate::scenario::{Faults, Header, Sources, nearest};
@@ -63,6 +64,19 @@ pub(super) struct PointScript {
     pub wordings: Vec<String>,
     pub reply: Vec<Move>,
     pub then: Vec<Effect>,
+}
+
+impl PointScript {
+    /// The line that it gives the player, if it has one.
+    pub fn line(&self) -> Option<LiveLine> {
+        let (text, others) = self.wordings.split_first()?;
+        Some(LiveLine {
+            meaning: self.answers.first()?.clone().into(),
+            text: text.clone(),
+            wordings: others.to_vec(),
+            awaited: false,
+        })
+    }
 }
 
 #[derive(Debug, Default)]

@@ -1,6 +1,6 @@
 //! Lines that a task or a story gives the player, ranked by the words heard and set among the corpus's options.
 
-use super::{Candidate, Ranker, Ranking, Why, Words};
+use super::{Candidate, Condition, PAGE_SIZE, Ranker, Ranking, Why, Words};
 use crate::context::LiveLine;
 use crate::corpus::DialogueLibrary;
 use crate::moves::Move;
@@ -9,71 +9,115 @@ use crate::search::likenesses;
 /// The likeness at which a line that is merely on offer has even odds, and how steeply the odds rise with it.
 const EVEN: f32 = 0.66;
 const STEEPNESS: f32 = 13.0;
-/// How much likelier a line is when the conversation waits for it.
+/// How much likelier a line is when the conversation waits for it, and how much less when it may not even be live.
 const AWAITED: f32 = 8.0;
-/// A line's odds when nothing was heard, and the least that an awaited line has when something else was.
-const UNHEARD: f32 = 0.04;
-const UNMATCHED: f32 = 0.004;
+const MAYBE_LIVE: f32 = 0.2;
+/// The odds of an awaited line and of any other when nothing was heard.
+const UNHEARD: (f32, f32) = (0.5, 0.012);
+/// The least odds with which a line is offered. An awaited one always has them.
+const OFFERED_FROM: f32 = 0.004;
 /// The bounds of the odds that none of the lines is meant, which follow the corpus's confidence.
 const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
+/// From this likeness on, the words are the line's own.
+const VERBATIM: f32 = 0.99;
 /// The likeness and the confidence from which a line may be played without asking.
 const SURE: (f32, f32) = (0.8, 0.9);
+/// The most lines that words bring onto a menu. With no words to go by, all are listed.
+const MAX_MATCHED: usize = 4 * PAGE_SIZE;
 
-/// Adds `lines` to a ranking. With no words to go by they keep their own order.
-pub(super) fn admit(
-    ranking: &mut Ranking,
-    lines: Vec<LiveLine>,
-    alternatives: &[String],
-    ranker: Ranker,
-    library: &DialogueLibrary,
-) {
-    if lines.is_empty() {
-        return;
-    }
-    let is_blank = alternatives.iter().all(|text| text.trim().is_empty());
-    let wordings = lines.iter().map(|line| line.wordings.iter().chain([&line.text]).map(String::as_str).collect());
-    let scores = likenesses(alternatives, wordings);
-    let stands_alone = ranking.candidates.is_empty();
-    let weighed = lines.into_iter().zip(scores).map(|(line, likeness)| {
-        let by_words = if is_blank { UNHEARD } else { (STEEPNESS * (likeness - EVEN)).exp() };
-        let odds = if line.awaited || stands_alone { AWAITED * (by_words + UNMATCHED) } else { by_words };
-        (line, likeness, odds)
-    });
-    let mut weighed: Vec<_> = weighed.filter(|(.., odds)| *odds >= UNMATCHED).collect();
-    weighed.sort_by(|a, b| b.2.total_cmp(&a.2));
-    give_way(ranking, weighed.iter().map(|(line, ..)| line), library);
-
-    let total = rival_odds(ranking, ranker, is_blank) + weighed.iter().map(|(.., odds)| odds).sum::<f32>();
-    let sure = weighed.first().is_some_and(|(_, likeness, odds)| *likeness >= SURE.0 && odds / total >= SURE.1);
-    let candidates = weighed.into_iter().map(|(line, likeness, odds)| {
-        let place = if line.awaited { "the conversation waits for it" } else { "it is on offer now" };
-        let why =
-            if is_blank { place.to_owned() } else { format!("{place}; its words match {:.0}%", 100.0 * likeness) };
-        Candidate {
-            meaning: line.meaning,
-            confidence: odds / total,
-            why: Why::Stated(why),
-            words: Words::Own(line.text),
-        }
-    });
-    ranking.admit(candidates.collect(), sure);
+/// One turn's ranking of such lines.
+pub(super) struct LiveMenu<'a> {
+    pub library: &'a DialogueLibrary,
+    /// None in context-only.
+    pub alternatives: &'a [String],
+    pub condition: Condition,
+    pub ranker: Ranker,
 }
 
-/// Two options that read alike could not be told apart, so the corpus's gives way to one that is awaited.
-fn give_way<'a>(ranking: &mut Ranking, lines: impl Iterator<Item = &'a LiveLine>, library: &DialogueLibrary) {
-    for line in lines.filter(|line| line.awaited) {
-        let said = Move::line(library.player().clone(), &line.text, None);
-        let Some(twin) = library.meaning_of(&said).filter(|twin| *twin != line.meaning) else { continue };
+struct Weighed {
+    line: LiveLine,
+    likeness: f32,
+    odds: f32,
+}
+
+impl LiveMenu<'_> {
+    /// Adds `lines` to a ranking. Those that match equally well keep their own order.
+    pub fn admit(&self, ranking: &mut Ranking, lines: Vec<LiveLine>) {
+        if lines.is_empty() {
+            return;
+        }
+        let mut weighed = self.weigh(lines, ranking.candidates.is_empty());
+        weighed.iter().filter(|it| it.line.awaited).for_each(|it| self.drop_twin(ranking, &it.line));
+        let rival = self.rival_odds(ranking);
+        // The very words of a corpus line mean what they do there, unless an awaited line has them too.
+        if !ranking.candidates.is_empty() && self.is_corpus_wording() {
+            let outranked = weighed.iter_mut().filter(|it| !it.line.awaited || it.likeness < VERBATIM);
+            outranked.for_each(|it| it.odds = it.odds.min(rival * ranking.candidates[0].confidence / 2.0));
+        }
+        weighed.sort_by(|a, b| b.odds.total_cmp(&a.odds));
+        weighed.truncate(if self.is_blank() { usize::MAX } else { MAX_MATCHED });
+
+        let total = rival + weighed.iter().map(|it| it.odds).sum::<f32>();
+        let sure = weighed.first().is_some_and(|it| it.likeness >= SURE.0 && it.odds / total >= SURE.1);
+        let candidates = weighed.into_iter().map(|Weighed { line, likeness, odds }| Candidate {
+            why: Why::Stated(self.why(&line, likeness)),
+            meaning: line.meaning,
+            confidence: odds / total,
+            words: Words::Own(line.text),
+        });
+        ranking.admit(candidates.collect(), sure);
+    }
+
+    fn is_blank(&self) -> bool {
+        self.alternatives.iter().all(|text| text.trim().is_empty())
+    }
+
+    fn is_corpus_wording(&self) -> bool {
+        matches!(self.alternatives, [only] if self.library.settled_meaning(only).is_some())
+    }
+
+    /// With nothing from the corpus to compete with, every live line is as good as awaited.
+    fn weigh(&self, lines: Vec<LiveLine>, stands_alone: bool) -> Vec<Weighed> {
+        let wordings = lines.iter().map(|line| line.wordings.iter().chain([&line.text]).map(String::as_str).collect());
+        let scores = likenesses(self.alternatives, wordings);
+        let weighed = lines.into_iter().zip(scores).map(|(line, likeness)| {
+            let (by_words, is_awaited) = ((STEEPNESS * (likeness - EVEN)).exp(), line.awaited || stands_alone);
+            let odds = match (self.condition.uses_context(), self.is_blank()) {
+                (true, true) if is_awaited => UNHEARD.0,
+                (true, true) => UNHEARD.1,
+                (true, false) if is_awaited => AWAITED * (by_words + OFFERED_FROM),
+                (true, false) => by_words,
+                (false, _) if stands_alone => AWAITED * by_words,
+                (false, _) => MAYBE_LIVE * by_words,
+            };
+            Weighed { line, likeness, odds }
+        });
+        weighed.filter(|it| it.odds >= OFFERED_FROM).collect()
+    }
+
+    /// Two options that read alike could not be told apart, so the corpus's gives way.
+    fn drop_twin(&self, ranking: &mut Ranking, line: &LiveLine) {
+        let said = Move::line(self.library.player().clone(), &line.text, None);
+        let Some(twin) = self.library.meaning_of(&said).filter(|twin| *twin != line.meaning) else { return };
         ranking.sure &= ranking.candidates.first().is_none_or(|first| first.meaning != twin);
         ranking.candidates.retain(|candidate| candidate.meaning != twin);
     }
-}
 
-fn rival_odds(ranking: &Ranking, ranker: Ranker, is_blank: bool) -> f32 {
-    match ranking.candidates.first() {
-        None => RIVAL_ODDS.0,
-        // Neither a count of shared words nor a guess from the situation alone says how likely the corpus is to be right.
-        Some(_) if ranker == Ranker::Paper || is_blank => 1.0,
-        Some(first) => (first.confidence / (1.0 - first.confidence)).clamp(RIVAL_ODDS.0, RIVAL_ODDS.1),
+    fn rival_odds(&self, ranking: &Ranking) -> f32 {
+        match ranking.candidates.first() {
+            None => RIVAL_ODDS.0,
+            // Neither a count of shared words nor a guess from the situation says how likely the corpus is to be right.
+            Some(_) if self.ranker == Ranker::Paper || self.is_blank() => 1.0,
+            Some(first) => (first.confidence / (1.0 - first.confidence)).clamp(RIVAL_ODDS.0, RIVAL_ODDS.1),
+        }
+    }
+
+    fn why(&self, line: &LiveLine, likeness: f32) -> String {
+        let place = match (self.condition.uses_context(), line.awaited) {
+            (true, true) => "the conversation waits for it",
+            (true, false) => "it is on offer now",
+            (false, _) => "the author wrote it",
+        };
+        if self.is_blank() { place.to_owned() } else { format!("{place}; its words match {:.0}%", 100.0 * likeness) }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::completions::{Completer, Completion};
 use super::learned::LearnedMenu;
+use super::live::LiveMenu;
 use super::paper::PaperRanker;
 use super::parsed::Parsed;
-use super::{Condition, Menu, Ranker, live};
+use super::{Condition, Menu, Ranker};
 use crate::context::Situation;
 use crate::corpus::{DialogueLibrary, Openings};
 use crate::grammar::Grammar;
@@ -115,10 +116,9 @@ impl Understanding {
                 if ranking.candidates.is_empty() { paper() } else { ranking }
             }
         };
-        if condition.uses_context() {
-            let alternatives = if condition.uses_text() { heard.alternatives.as_slice() } else { &[] };
-            live::admit(&mut ranking, situation.live_lines(), alternatives, ranker, &self.library);
-        }
+        let lines = if condition.uses_context() { situation.live_lines() } else { situation.repertoire() };
+        let alternatives = if condition.uses_text() { heard.alternatives.as_slice() } else { &[] };
+        LiveMenu { library: &self.library, alternatives, condition, ranker }.admit(&mut ranking, lines);
         Menu::new(Arc::clone(&self.library), heard.clone(), ranking)
     }
 }

@@ -82,7 +82,12 @@ impl Slots {
         self.lists.get(self.list_index(slot)?)
     }
 
-    /// Reads a meaning cell. Values take the spelling of their list; one that is in no list is a warning.
+    /// The slots that have lists.
+    pub fn listed(&self) -> impl Iterator<Item = &Name> {
+        self.list_of.keys()
+    }
+
+    /// Reads a meaning cell. Values take the spelling of their list; one that its list lacks is a warning.
     pub(super) fn read_meaning(&self, text: &str, file: &str, line: usize, faults: &mut Faults) -> Option<Meaning> {
         let fix = "write it like `name(slot=value; slot=value) + name`";
         let meaning: Meaning = text.parse().map_err(|error| faults.error(file, line, error, fix)).ok()?;
@@ -98,18 +103,7 @@ impl Slots {
     }
 
     fn spelling<'a>(&'a self, slot: &str, value: &'a Name) -> Result<&'a Name, (String, String)> {
-        let is_blank_to_fill = value.starts_with('{');
-        let Some(list) = self.list(slot).filter(|_| !is_blank_to_fill) else {
-            return if is_blank_to_fill || value.parse::<f64>().is_ok() {
-                Ok(value)
-            } else {
-                let fix = match nearest(slot, self.list_of.keys().map(Name::as_str)) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!("list its values under [slots.{slot}] in scenario.toml"),
-                };
-                Err((format!("the slot `{slot}` has no list of values, and `{value}` is not a number"), fix))
-            };
-        };
+        let Some(list) = self.list(slot).filter(|_| !value.starts_with('{')) else { return Ok(value) };
         let folded = fold(value);
         let said_so = |(listed, others): &(&Name, &Vec<String>)| {
             fold(listed) == folded || others.iter().any(|other| fold(other) == folded)

@@ -15,5 +15,5 @@ mod value;
 pub use console::{Console, ConsoleError, TaskCall};
 pub use discourse::{Flag, History, HistoryLine, Occurrence};
 pub use error::{Problem, TaskError};
-pub use game::{GoalInstance, Served, Tasks};
+pub use game::{GoalInstance, Served, Tasks, is_generated};
 pub use library::TaskLibrary;

@@ -58,6 +58,12 @@ impl World {
         Self { facts: rules.initial.clone(), believed: None, rules, echo_due: false }
     }
 
+    /// The same world as a game begins.
+    #[must_use]
+    pub fn anew(&self) -> Self {
+        Self::new(Arc::clone(&self.rules))
+    }
+
     /// The scenario's rules.
     pub fn rules(&self) -> &Rules {
         &self.rules

@@ -25,7 +25,8 @@ fn every_completion_begins_as_typed_and_heads_a_menu() {
         for (completion, meaning) in game.complete(&typed).into_iter().map(|it| (it.text, it.meaning)) {
             assert!(completion.starts_with(&typed), "{typed:?} became {completion:?}");
             let page = game.hear(Heard::typed(&completion)).unwrap();
-            assert_eq!(page.options[0].meaning, meaning, "{completion:?}");
+            // The menu may also make a greeting of words that the grammar passes over.
+            assert!(page.options[0].meaning.parts().ends_with(meaning.parts()), "{completion:?}: {page:?}");
             offered += 1;
         }
     }

@@ -13,6 +13,13 @@ pub struct Item {
     pub(super) priority: u16,
 }
 
+impl From<Task> for Item {
+    /// A move that serves no plan yet.
+    fn from(task: Task) -> Self {
+        Self { task, site: None, priority: 0 }
+    }
+}
+
 /// The items found so far for one side.
 pub struct Agenda {
     pub actor: Actor,

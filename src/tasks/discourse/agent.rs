@@ -28,14 +28,23 @@ pub enum Turn {
     Agent {
         /// How many moves she has made in it.
         moves: usize,
-        /// The user expects to hear something, if only the last request again.
-        is_prompted: bool,
+        expected: Expected,
     },
 }
 
+/// What the user expects to hear if she has nothing new.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Nothing,
+    /// "Ok", having just agreed to something.
+    Acknowledgement,
+    /// Her last request again, or else "Ok".
+    Anything,
+}
+
 impl Turn {
-    pub const PROMPTED: Self = Self::Agent { moves: 0, is_prompted: true };
-    pub const UNPROMPTED: Self = Self::Agent { moves: 0, is_prompted: false };
+    pub const PROMPTED: Self = Self::Agent { moves: 0, expected: Expected::Anything };
+    pub const UNPROMPTED: Self = Self::Agent { moves: 0, expected: Expected::Nothing };
 }
 
 impl Discourse {
@@ -46,17 +55,16 @@ impl Discourse {
 
     /// The agent's next move in her turn. Finding it may commit her to recipes.
     pub fn due_move(&mut self) -> Option<Item> {
-        let Turn::Agent { moves, is_prompted } = self.turn else { return None };
+        let Turn::Agent { moves, expected } = self.turn else { return None };
         let most = if self.setting("continue") == Some(true) { MAX_MOVES.1 } else { MAX_MOVES.0 };
         let is_new =
             |this: &Self, item: &Item| this.last_request.as_ref().is_none_or(|it| !this.are_alike(it, &item.task));
-        let item = (moves < most).then(|| self.best_move()).flatten().filter(|item| is_prompted || is_new(self, item));
+        let item = (moves < most)
+            .then(|| self.best_move())
+            .flatten()
+            .filter(|item| expected == Expected::Anything || is_new(self, item));
         item.or_else(|| {
-            (is_prompted && self.says_ok()).then(|| Item {
-                task: self.utterance(Act::Ok, Agent, &[]),
-                site: None,
-                priority: 0,
-            })
+            (expected != Expected::Nothing && self.says_ok()).then(|| self.utterance(Act::Ok, Agent, &[]).into())
         })
     }
 
@@ -66,15 +74,15 @@ impl Discourse {
         self.turn = match self.turn {
             _ if task.actor() == Some(User) => {
                 let has_agreed = matches!(act, Some(Act::Accept | Act::Propose(Topic::Should)));
-                if has_agreed && self.venue == Venue::Game && !self.says_ok() {
-                    Turn::UNPROMPTED
-                } else {
-                    Turn::PROMPTED
+                let is_settled = has_agreed && self.venue == Venue::Game;
+                Turn::Agent {
+                    moves: 0,
+                    expected: if is_settled { Expected::Acknowledgement } else { Expected::Anything },
                 }
             }
-            Turn::Agent { moves, is_prompted } if act.is_none() => Turn::Agent { moves: moves + 1, is_prompted },
+            Turn::Agent { moves, expected } if act.is_none() => Turn::Agent { moves: moves + 1, expected },
             Turn::Agent { moves, .. } if act == Some(Act::Say) && self.setting("continue") == Some(true) => {
-                Turn::Agent { moves: moves + 1, is_prompted: false }
+                Turn::Agent { moves: moves + 1, expected: Expected::Nothing }
             }
             _ => Turn::User,
         };

@@ -54,7 +54,9 @@ impl Discourse {
         let is_question = matches!(self.act(&pending.proposal), Some(Act::Ask(_)));
         for (act, priority) in [(Act::Accept, ACCEPT), (Act::Reject, REJECT)] {
             let response = self.utterance(act, User, &[pending.proposal.clone().into()]);
-            if !is_question || self.switch(&response) == Some(true) {
+            // The original offers both answers to a request whatever the model says.
+            let switch = self.switch(&response).filter(|_| is_question || self.venue == Venue::Game);
+            if switch.unwrap_or(!is_question) {
                 self.offer(agenda, priority, response, Some(pending.plan));
             }
         }

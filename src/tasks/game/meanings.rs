@@ -50,8 +50,13 @@ impl Line {
     }
 }
 
+/// Whether a part has the shape of those that task models make, whose slots hold ids and words of their own.
+pub fn is_generated(part: &Part) -> bool {
+    ["task", "input", "line"].iter().any(|slot| part.value(slot).is_some())
+}
+
 /// The usual ways to say what needs no words of the author's.
-pub fn stock_phrases(act: Act) -> &'static [&'static str] {
+fn stock_phrases(act: Act) -> &'static [&'static str] {
     match act {
         Act::Accept => &YES,
         Act::Reject => &NO,

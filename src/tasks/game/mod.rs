@@ -3,8 +3,9 @@
 mod following;
 mod meanings;
 mod purposes;
-mod sentences;
+mod repertoire;
 
+pub use meanings::is_generated;
 pub use purposes::{GoalInstance, Served};
 
 use super::discourse::{Deed, Discourse, History, Item, Mark, Performance, Turn, Venue, Wording};
@@ -237,6 +238,10 @@ impl Context for Tasks {
 
     fn holds_the_floor(&self) -> bool {
         self.discourse.working_focus().is_some()
+    }
+
+    fn repertoire(&self, world: &World) -> Vec<LiveLine> {
+        self.discourse.library.repertoire(world).to_vec()
     }
 
     fn live_lines(&self, _: &World) -> Vec<LiveLine> {

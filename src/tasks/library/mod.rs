@@ -14,13 +14,14 @@ pub(super) use utterances::{Act, Topic, class_of};
 
 use super::script::Code;
 use super::value::{Task, Value};
+use crate::context::LiveLine;
 use crate::moves::Name;
 use crate::scenario::{Faults, Header, Sources, TomlFile};
 use crate::world::Rules;
 use draft::{Draft, Reader};
 use properties::Properties;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The most that one model or properties file may hold.
 const MAX_FILE_BYTES: usize = 2 << 20;
@@ -42,6 +43,8 @@ pub struct TaskLibrary {
     pub(super) leading_to_lines: FxHashSet<RecipeId>,
     /// The scenario has logs too, so that tasks are guests in a game that the corpus runs.
     pub(super) has_logs: bool,
+    /// All that the player could come to say, once somebody has asked.
+    pub(super) repertoire: OnceLock<Vec<LiveLine>>,
     by_id: FxHashMap<Name, Vec<ClassId>>,
 }
 
@@ -59,6 +62,7 @@ impl TaskLibrary {
             leading_to_actions: FxHashSet::default(),
             leading_to_lines: FxHashSet::default(),
             has_logs: sources.names_in("logs").next().is_some(),
+            repertoire: OnceLock::new(),
             by_id: FxHashMap::default(),
         };
         let mut draft = Draft { classes: utterances::built_in(), ..Draft::default() };

@@ -95,7 +95,7 @@ fn a_clone_of_any_game_goes_on_as_the_original_does() {
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
         let Ok((library, mut world)) = adapter::library(&model(random)) else { continue };
-        library.sentences(world.clone());
+        library.sentences(&world);
         let mut tasks = Tasks::new(Arc::clone(&library), &mut world, seed);
         moves += (0..30).filter_map(|_| step(&mut tasks, &mut world, random)).count();
         let [original, clone] = [tasks.clone(), tasks].map(|mut tasks| {
