@@ -12,6 +12,7 @@ mod drama;
 mod durability;
 mod eval;
 mod grammar;
+mod lighthouse;
 mod listener;
 mod mind;
 mod models;
