@@ -6,7 +6,10 @@ use super::tokens::{Stands, Token, tokens};
 use super::{Discourse, Grammar, LogicalForm, Slot};
 
 /// The most steps that completing one line may take.
-const MAX_STEPS: u32 = 5_000;
+const MAX_STEPS: u32 = 3_500;
+/// How many steps a sentence that is found counts for, and how many of one search's are weighed.
+const STEPS_PER_FOUND: u32 = 10;
+const MAX_WEIGHED: usize = 40;
 /// How far down the completions to look, and how much further at each try.
 const MAX_BUDGET: u32 = 24;
 const BUDGET_STEP: usize = 2;
@@ -80,12 +83,12 @@ impl Grammar {
             let mut derivation = Derivation::new(self, discourse, tokens, Task::Complete, *steps_left);
             derivation.budget = budget;
             derivation.run();
-            *steps_left = derivation.steps_left;
+            *steps_left = derivation.steps_left.saturating_sub(STEPS_PER_FOUND * derivation.found.len() as u32);
             derivation.found.retain(|found| found.end.cost + BUDGET_STEP as u32 > budget);
             derivation.found.sort_by_key(|found| found.end.cost);
-            for found @ Found { form, end, .. } in &derivation.found {
+            for found @ Found { form, end, .. } in derivation.found.iter().take(MAX_WEIGHED) {
                 let gist = self.gist(form);
-                if best.len() < 4 * limit && best.iter().all(|(known, _)| *known != gist) && self.is_useful(form) {
+                if best.len() < 3 * limit && best.iter().all(|(known, _)| *known != gist) && self.is_useful(form) {
                     best.push((gist, Completion { text: self.written_out(found), form: form.clone(), cost: end.cost }));
                 }
             }

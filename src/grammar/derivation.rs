@@ -175,7 +175,7 @@ impl<'a> Derivation<'a> {
             };
             if can_begin {
                 let cost = match self.task {
-                    Task::Complete if *is_heard_only => SLOPPY,
+                    Task::Complete if *is_heard_only => SLOPPY + cost.saturating_sub(1),
                     Task::Complete | Task::Sample(_) => *cost,
                     Task::Parse if *is_heard_only => cost.saturating_sub(1),
                     Task::Parse | Task::Generate(..) => 0,

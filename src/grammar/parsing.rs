@@ -7,7 +7,7 @@ use super::{Discourse, Grammar, LogicalForm, Mood, Slot};
 use crate::moves::Name;
 
 /// The most steps that reading one line may take, repairs and all. Past it, only what was already found is given.
-pub const MAX_STEPS: u32 = 12_000;
+pub const MAX_STEPS: u32 = 8_000;
 /// The longest line that is read at all, in bytes and in words.
 pub(super) const MAX_BYTES: usize = 300;
 const MAX_WORDS: usize = 40;

@@ -16,6 +16,8 @@ const OTHER_NAME: u32 = 1;
 const UNKNOWN_NAME: u32 = 4;
 /// The most things named together of which a singular pronoun can pick one.
 const LONGEST_FOR_IT: usize = 2;
+/// How many words can be sorted in the time of one step.
+const WORDS_PER_STEP: u32 = 2;
 /// How many words of one category go down the completions together.
 const WORDS_PER_COST: u32 = 3;
 
@@ -51,7 +53,7 @@ impl<'a> Derivation<'a> {
         let whole = heard.iter().take(length).filter(|token| token.stands != Stands::Begun).count();
         let cost = match self.task {
             Task::Complete if whole < entry.symbols.len() => {
-                u32::from(!entry.is_preferred) + u32::from(!self.is_topical(entry.lexeme))
+                u32::from(!entry.is_preferred) + u32::from(self.recency(entry.lexeme).is_none())
             }
             Task::Parse if !entry.is_preferred && lexicon.is_thing(entry.lexeme) => OTHER_NAME,
             _ => 0,
@@ -76,8 +78,12 @@ impl<'a> Derivation<'a> {
         self.attempt(next, point, |it| (entry.symbols.is_empty() || it.say(piece)) && it.mean(entry, slot));
     }
 
-    fn is_topical(&self, lexeme: Option<LexemeId>) -> bool {
-        self.discourse.mentions.iter().flatten().any(|thing| Some(*thing) == lexeme)
+    /// How many mentions back a thing of the usual sort was spoken of.
+    fn recency(&self, lexeme: Option<LexemeId>) -> Option<usize> {
+        let is_usual =
+            |thing: &LexemeId| self.lexicon.get(self.lexicon.usual).is_none_or(|it| it.subjects.contains(*thing));
+        let thing = lexeme.filter(is_usual)?;
+        self.discourse.mentions.iter().position(|things| things.contains(&thing))
     }
 
     /// Says each of the entries that make sense, those for what was just mentioned first.
@@ -88,20 +94,19 @@ impl<'a> Derivation<'a> {
             Some(id) => entry.is_preferred && range.contains(id) && !discourse.is_party(&lexicon.lexemes[id].name),
             None => true,
         });
-        let recency = |entry: &&Entry| discourse.mentions.iter().flatten().position(|it| Some(*it) == entry.lexeme);
-        match &mut self.task {
-            Task::Sample(random) => random.shuffle(&mut entries),
-            // Of an open sort, those that are nothing else are the likelier to be asked about.
-            _ => entries.sort_by_key(|entry| {
-                let is_borrowed =
-                    lexicon.open.includes(&range) && entry.lexeme.is_some_and(|it| lexicon.listed.contains(it));
-                (is_borrowed, recency(entry).unwrap_or(usize::MAX))
-            }),
+        // Of an open sort, those that are nothing else are the likelier to be asked about.
+        let is_borrowed = |id: LexemeId| lexicon.listed.contains(id) && lexicon.open.includes(&range);
+        entries.sort_by_cached_key(|it| {
+            (it.lexeme.is_some_and(is_borrowed), self.recency(it.lexeme).unwrap_or(usize::MAX))
+        });
+        if let Task::Sample(random) = &mut self.task {
+            random.shuffle(&mut entries);
         }
+        self.steps_left = self.steps_left.saturating_sub(entries.len() as u32 / WORDS_PER_STEP);
         let mut place = 0;
         for entry in entries {
             self.steps_left = self.steps_left.saturating_sub(1);
-            let is_off_topic = lexicon.is_thing(entry.lexeme) && !self.is_topical(entry.lexeme);
+            let is_off_topic = lexicon.is_thing(entry.lexeme) && self.recency(entry.lexeme).is_none();
             let cost = u32::div_ceil(place, WORDS_PER_COST) + u32::from(is_off_topic);
             if self.is_over() || !self.affords(point.costing(cost)) {
                 break;

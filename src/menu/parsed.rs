@@ -27,6 +27,8 @@ const MAX_OFFERED: usize = 3;
 /// The least confidence with which a reading is offered, and the least with which it may be played without asking.
 const OFFERED_FROM: f32 = 0.01;
 const SURE_FROM: f32 = 0.8;
+/// The same for a reading that the corpus does not share. It falls short where the corpus is confident of another.
+const SURE_ALONE_FROM: f32 = 0.93;
 
 /// The grammar as an interpreter, for one turn.
 pub(super) struct Parsed<'a> {
@@ -72,7 +74,8 @@ impl<'a> Parsed<'a> {
             // Asking does no harm. Anything else must be what the corpus thinks too.
             let is_harmless =
                 reading.forms.iter().all(|form| form.mood == Mood::Ask) && meaning.parts().iter().all(is_own);
-            *odds >= EXACT && odds / total >= SURE_FROM && (is_harmless || first.as_ref() == Some(meaning))
+            let is_agreed = first.as_ref() == Some(meaning);
+            *odds >= EXACT && (is_agreed && odds / total >= SURE_FROM || is_harmless && odds / total >= SURE_ALONE_FROM)
         });
         let offered = all.into_iter().filter(|weighed| weighed.odds / total >= OFFERED_FROM);
         let candidates = offered.map(|weighed| {
