@@ -84,7 +84,7 @@ impl Clause<'_> {
     }
 
     fn takes_stuff(&self) -> bool {
-        self.lexicon.open.includes(&self.range(Slot::Object))
+        self.has(&[Slot::With, Slot::Without]) || self.lexicon.open.includes(&self.range(Slot::Object))
     }
 
     fn has_amount_verb(&self) -> bool {

@@ -108,8 +108,8 @@ fn a_third_set_is_answered_truly() {
 #[test]
 fn a_change_to_the_world_changes_her_answers() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::create_dir(folder.path().join("logs")).unwrap();
     for name in Sources::built_in().file_hashes().keys() {
+        std::fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         std::fs::copy(in_project("corpus/restaurant").join(name), folder.path().join(name)).unwrap();
     }
     let edit = |name: &str, changes: &[(&str, &str)]| {
