@@ -146,6 +146,11 @@ pub trait Context {
         Vec::new()
     }
 
+    /// The player's own words as a line, where it waits for any words at all, such as a name.
+    fn dictation(&self, _said: &str) -> Option<LiveLine> {
+        None
+    }
+
     /// Every line that it could ever give the player, whatever has happened.
     fn repertoire(&self, _world: &World) -> Vec<LiveLine> {
         Vec::new()
@@ -174,6 +179,11 @@ pub trait Situation {
     /// What the contexts give the player to say now.
     fn live_lines(&self) -> Vec<LiveLine> {
         Vec::new()
+    }
+
+    /// The player's own words as a line, where a context waits for any words at all.
+    fn dictation(&self, _said: &str) -> Option<LiveLine> {
+        None
     }
 
     /// All that they could ever give. It tells nothing of the game so far, so text-only may use it.

@@ -279,6 +279,10 @@ impl Situation for Stage {
         self.authored.each().flat_map(|context| context.live_lines(&self.world)).collect()
     }
 
+    fn dictation(&self, said: &str) -> Option<LiveLine> {
+        self.authored.each().find_map(|context| context.dictation(said))
+    }
+
     fn repertoire(&self) -> Vec<LiveLine> {
         self.authored.each().flat_map(|context| context.repertoire(&self.world)).collect()
     }

@@ -1,7 +1,7 @@
 //! Lines that a task or a story gives the player, ranked by the words heard and set among the corpus's options.
 
 use super::{Candidate, Condition, PAGE_SIZE, Ranker, Ranking, Why, Words};
-use crate::context::LiveLine;
+use crate::context::{LiveLine, Situation};
 use crate::corpus::DialogueLibrary;
 use crate::moves::Move;
 use crate::search::likenesses;
@@ -20,6 +20,8 @@ const OFFERED_FROM: f32 = 0.004;
 const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
 /// From this likeness on, the words are the line's own.
 const VERBATIM: f32 = 0.99;
+/// The likeness that the player's own words count for, so that a fair match with a written line comes first.
+const DICTATED: f32 = 0.6;
 /// The likeness and the confidence from which a line may be played without asking.
 const SURE: (f32, f32) = (0.8, 0.9);
 /// The most lines that words bring onto a menu. With no words to go by, all are listed.
@@ -40,13 +42,21 @@ struct Weighed {
     odds: f32,
 }
 
+fn odds_of(likeness: f32) -> f32 {
+    (STEEPNESS * (likeness - EVEN)).exp()
+}
+
 impl LiveMenu<'_> {
-    /// Adds `lines` to a ranking. Those that match equally well keep their own order.
-    pub fn admit(&self, ranking: &mut Ranking, lines: Vec<LiveLine>) {
-        if lines.is_empty() {
+    /// Adds the situation's lines to a ranking. Those that match equally well keep their own order.
+    pub fn admit(&self, ranking: &mut Ranking, situation: &dyn Situation) {
+        let lines = if self.condition.uses_context() { situation.live_lines() } else { situation.repertoire() };
+        let mut weighed = self.weigh(lines, ranking.candidates.is_empty());
+        let dictated =
+            self.dictated(situation).filter(|new| weighed.iter().all(|it| it.line.meaning != new.line.meaning));
+        weighed.extend(dictated);
+        if weighed.is_empty() {
             return;
         }
-        let mut weighed = self.weigh(lines, ranking.candidates.is_empty());
         weighed.iter().filter(|it| it.line.awaited).for_each(|it| self.drop_twin(ranking, &it.line));
         let rival = self.rival_odds(ranking);
         // The very words of a corpus line mean what they do there, unless an awaited line has them too.
@@ -68,6 +78,11 @@ impl LiveMenu<'_> {
         ranking.admit(candidates.collect(), sure);
     }
 
+    fn dictated(&self, situation: &dyn Situation) -> Option<Weighed> {
+        let said = self.alternatives.first().filter(|_| self.condition.uses_context())?;
+        Some(Weighed { line: situation.dictation(said)?, likeness: DICTATED, odds: AWAITED * odds_of(DICTATED) })
+    }
+
     fn is_blank(&self) -> bool {
         self.alternatives.iter().all(|text| text.trim().is_empty())
     }
@@ -78,10 +93,13 @@ impl LiveMenu<'_> {
 
     /// With nothing from the corpus to compete with, every live line is as good as awaited.
     fn weigh(&self, lines: Vec<LiveLine>, stands_alone: bool) -> Vec<Weighed> {
+        if lines.is_empty() {
+            return Vec::new();
+        }
         let wordings = lines.iter().map(|line| line.wordings.iter().chain([&line.text]).map(String::as_str).collect());
         let scores = likenesses(self.alternatives, wordings);
         let weighed = lines.into_iter().zip(scores).map(|(line, likeness)| {
-            let (by_words, is_awaited) = ((STEEPNESS * (likeness - EVEN)).exp(), line.awaited || stands_alone);
+            let (by_words, is_awaited) = (odds_of(likeness), line.awaited || stands_alone);
             let odds = match (self.condition.uses_context(), self.is_blank()) {
                 (true, true) if is_awaited => UNHEARD.0,
                 (true, true) => UNHEARD.1,

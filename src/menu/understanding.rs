@@ -116,9 +116,8 @@ impl Understanding {
                 if ranking.candidates.is_empty() { paper() } else { ranking }
             }
         };
-        let lines = if condition.uses_context() { situation.live_lines() } else { situation.repertoire() };
         let alternatives = if condition.uses_text() { heard.alternatives.as_slice() } else { &[] };
-        LiveMenu { library: &self.library, alternatives, condition, ranker }.admit(&mut ranking, lines);
+        LiveMenu { library: &self.library, alternatives, condition, ranker }.admit(&mut ranking, situation);
         Menu::new(Arc::clone(&self.library), heard.clone(), ranking)
     }
 }

@@ -68,6 +68,15 @@ fn small_talk_interrupts_and_the_keeper_returns_to_his_question() {
 }
 
 #[test]
+fn it_is_played_by_voice() {
+    let mut recogniser =
+        crate::support::models::whisper(&Vec::from_iter(LIGHTHOUSE.sentences().iter().map(|it| it.text.as_str())));
+    let mut game = start(&LIGHTHOUSE, Condition::TextAndContext);
+    let heard = recogniser.transcribe(&crate::support::speech::english("Let's take the door off its hinges.")).unwrap();
+    assert_eq!(game.hear(heard).unwrap().options[0].meaning.to_string(), "propose(by=hinges; task=GetIn)");
+}
+
+#[test]
 fn no_course_of_play_leaves_the_boat_unsaved() {
     for player in [Player::Planner, Player::Random] {
         let simulator = Simulator::new(LIGHTHOUSE.clone(), player);

@@ -10,6 +10,7 @@ use crate::moves::Move;
 use crate::npc::Decision;
 use crate::session::Session;
 use crate::tasks::{Flag, History, HistoryLine, Tasks};
+use eframe::egui::collapsing_header::CollapsingState;
 use eframe::egui::{self, CollapsingHeader, RichText, Ui};
 
 /// The most entries of a list that can be long.
@@ -51,6 +52,13 @@ fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(6.0);
     let title = RichText::new(title).font(bold(14.0)).color(Palette::of(ui).accent);
     CollapsingHeader::new(title).default_open(true).show(ui, contents);
+}
+
+/// One of a list of folding headings, which wraps its title. It opens and closes by itself as `is_current` changes.
+fn fold(ui: &mut Ui, index: usize, is_current: bool, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let state =
+        CollapsingState::load_with_default_open(ui.ctx(), ui.make_persistent_id((index, is_current)), is_current);
+    state.show_header(ui, |ui| ui.add(egui::Label::new(title).wrap())).body(contents);
 }
 
 fn entry(ui: &mut Ui, what: impl Into<String>, why: impl Into<String>) {
@@ -125,7 +133,7 @@ fn story(ui: &mut Ui, outline: &StoryOutline) {
             " (dropped)"
         };
         let title = format!("{when}{lull}: {}{state}", decision.chosen);
-        CollapsingHeader::new(title).id_salt((index, is_latest)).default_open(is_latest).show(ui, |ui| {
+        fold(ui, index, is_latest, &title, |ui| {
             decision.alternatives.iter().for_each(|it| drop(ui.weak(format!("{:.3}  {}", it.value, it.action))));
         });
     }
@@ -147,8 +155,7 @@ fn goals(ui: &mut Ui, lines: &[HistoryLine]) {
         let text = line.flags.iter().fold(words.to_owned(), |text, flag| format!("{text} {flag}"));
         let is_live = line.flags.contains(&Flag::Live);
         if !line.children.is_empty() {
-            let header = CollapsingHeader::new(text).id_salt((index, is_live)).default_open(is_live);
-            header.show(ui, |ui| goals(ui, &line.children));
+            fold(ui, index, is_live, &text, |ui| goals(ui, &line.children));
         } else if line.is_goal {
             ui.label(text);
         } else {
@@ -163,7 +170,7 @@ fn events(ui: &mut Ui, outlines: &[EventOutline], history: &[Move], holds_latest
         let is_latest = holds_latest && index + 1 == outlines.len();
         let labels: Vec<_> = event.labels.iter().take(3).map(|label| label.as_str()).collect();
         let title = format!("{}{}", labels.join(" or "), if event.complete { " ✓" } else { " …" });
-        CollapsingHeader::new(title).id_salt((index, is_latest)).default_open(is_latest).show(ui, |ui| {
+        fold(ui, index, is_latest, &title, |ui| {
             events(ui, &event.events, history, is_latest);
             for played in event.moves.iter().filter_map(|position| history.get(*position)) {
                 ui.weak(format!("{}: {}", played.actor, gist(played)));

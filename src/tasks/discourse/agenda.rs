@@ -108,7 +108,7 @@ impl Discourse {
         }
     }
 
-    pub(super) fn can_do(&self, actor: Actor, id: PlanId) -> bool {
+    pub fn can_do(&self, actor: Actor, id: PlanId) -> bool {
         self.class(id).is_primitive() && self[id].task.actor() != Some(actor.other())
     }
 

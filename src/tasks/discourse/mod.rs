@@ -149,7 +149,7 @@ impl Discourse {
     }
 
     /// Works something out, and takes back every change that it made to the plans.
-    fn suppose<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn suppose<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.mark();
         let result = work(self);
         self.undo(mark);

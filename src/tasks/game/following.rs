@@ -64,7 +64,9 @@ impl Tasks {
             return is_followed;
         }
         // A line that the corpus knows is the corpus's to answer, even where a step would take any words.
-        let Some(said) = played.say.as_ref().filter(|_| played.meaning.is_none() || !discourse.library.has_logs) else {
+        let is_dictated = self.blank.as_ref().is_some_and(|blank| blank.is_filled_by(played));
+        let is_free = is_dictated || played.meaning.is_none() || !discourse.library.has_logs;
+        let Some(said) = played.say.as_ref().filter(|_| is_free) else {
             return false;
         };
         let Some((task, site)) = discourse.explain_words(actor, said, has_same_words) else { return false };

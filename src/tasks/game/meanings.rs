@@ -73,7 +73,7 @@ pub fn bare_words(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// Text that can stand as a slot's value in a meaning.
-fn as_value(text: &str) -> Option<Name> {
+pub fn as_value(text: &str) -> Option<Name> {
     let text = text.replace(['(', ')', ';', '='], " ");
     let text: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(200).collect();
     (!text.is_empty()).then(|| text.into())
@@ -117,7 +117,7 @@ impl Discourse {
         }
     }
 
-    fn meaning(&mut self, task: &Task) -> Meaning {
+    pub(super) fn meaning(&mut self, task: &Task) -> Meaning {
         let Some(act) = self.act(task) else { return Part::new("ok", []).into() };
         let mut slots = Vec::new();
         let name = match act {

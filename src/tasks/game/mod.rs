@@ -1,5 +1,6 @@
 //! Task models as one of a game's contexts. After each move it works out what both sides could do next.
 
+mod dictation;
 mod following;
 mod meanings;
 mod purposes;
@@ -15,6 +16,7 @@ use super::value::{Actor, SUCCESS, Value};
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Verdict, priority};
 use crate::moves::{Action, Move};
 use crate::world::{Refusal, World};
+use dictation::Blank;
 use meanings::Line;
 use purposes::Purposes;
 use rustc_hash::FxHashSet;
@@ -34,6 +36,7 @@ struct Planned {
 pub struct Tasks {
     discourse: Discourse,
     lines: Vec<Line>,
+    blank: Option<Blank>,
     deeds: Vec<Deed>,
     planned: Option<Planned>,
     /// The world before the next move. An action is explained by what was so when it was taken.
@@ -49,6 +52,7 @@ impl Tasks {
         let mut tasks = Self {
             discourse: Discourse::new(Arc::clone(&library), Venue::Game, world.clone(), seed),
             lines: Vec::new(),
+            blank: None,
             deeds: Vec::new(),
             planned: None,
             before: None,
@@ -132,7 +136,7 @@ impl Tasks {
         } else {
             discourse.keep(mark)
         }
-        (self.lines, self.deeds) = (discourse.lines(), discourse.deeds());
+        (self.lines, self.blank, self.deeds) = (discourse.lines(), discourse.blank(), discourse.deeds());
         let mark = discourse.mark();
         let Some(item) = is_due.then(|| discourse.due_move()).flatten() else {
             discourse.turn = Turn::User;
@@ -230,7 +234,9 @@ impl Context for Tasks {
     fn claims(&self, played: &Move) -> bool {
         match self.actor(&played.actor) {
             Some(Actor::User) => {
-                self.line_for(played).is_some() || played.action.as_ref().is_some_and(|it| self.deed_for(it).is_some())
+                self.line_for(played).is_some()
+                    || self.blank.as_ref().is_some_and(|blank| blank.is_filled_by(played))
+                    || played.action.as_ref().is_some_and(|it| self.deed_for(it).is_some())
             }
             _ => self.planned.as_ref().is_some_and(|planned| planned.is(played)),
         }
@@ -238,6 +244,10 @@ impl Context for Tasks {
 
     fn holds_the_floor(&self) -> bool {
         self.discourse.working_focus().is_some()
+    }
+
+    fn dictation(&self, said: &str) -> Option<LiveLine> {
+        self.blank.as_ref()?.filled(said)
     }
 
     fn repertoire(&self, world: &World) -> Vec<LiveLine> {

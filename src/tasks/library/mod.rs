@@ -43,6 +43,8 @@ pub struct TaskLibrary {
     pub(super) leading_to_lines: FxHashSet<RecipeId>,
     /// The scenario has logs too, so that tasks are guests in a game that the corpus runs.
     pub(super) has_logs: bool,
+    /// Some step is a line with no text.
+    pub(super) takes_any_words: bool,
     /// All that the player could come to say, once somebody has asked.
     pub(super) repertoire: OnceLock<Vec<LiveLine>>,
     by_id: FxHashMap<Name, Vec<ClassId>>,
@@ -62,6 +64,7 @@ impl TaskLibrary {
             leading_to_actions: FxHashSet::default(),
             leading_to_lines: FxHashSet::default(),
             has_logs: sources.names_in("logs").next().is_some(),
+            takes_any_words: false,
             repertoire: OnceLock::new(),
             by_id: FxHashMap::default(),
         };
@@ -94,6 +97,7 @@ impl TaskLibrary {
         library.actions = library.all().filter(|class| library[*class].kind == Kind::Action).collect();
         library.leading_to_actions = library.leading_to(library.actions.iter().flat_map(|it| library.uses_of(*it)));
         library.leading_to_lines = library.leading_to(library.uses_of(class_of(Act::Say)));
+        library.takes_any_words = library.has_line_without_text();
         for class in library.classes.iter_mut().filter(|class| class.kind == Kind::Action) {
             class.verb = rules.verb_names().find(|verb| is_same_verb(verb, &class.id)).cloned();
         }
@@ -108,6 +112,15 @@ impl TaskLibrary {
     /// How many goals and actions the models have, counting each choice in a dialogue tree as a goal.
     pub fn task_count(&self) -> usize {
         self.classes.iter().filter(|class| class.model != utterances::NAMESPACE).count()
+    }
+
+    fn has_line_without_text(&self) -> bool {
+        let recipes = self.all().flat_map(|class| &self[class].recipes);
+        let mut steps = recipes.flat_map(|&recipe| (0..self[recipe].steps.len()).map(move |index| (recipe, index)));
+        steps.any(|(recipe, index)| {
+            self[self[recipe].steps[index].class].act() == Some(Act::Say)
+                && !self.instance_of_step(recipe, index).argument(0).is_defined()
+        })
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = ClassId> + use<> {

@@ -245,6 +245,29 @@ fn the_guides_example_plays_as_it_says() {
 }
 
 #[test]
+fn a_player_can_give_a_name_a_large_number_or_any_words_in_their_own() {
+    let model = r#"<model about="urn:register" xmlns:disco="urn:disco.wpi.edu:Disco">
+      <task id="Enrol"><subtasks id="form"><step name="write" task="Write"/><step name="ask" task="_Password"/></subtasks></task>
+      <task id="Write">
+        <input name="name" type="string"/><input name="age" type="number"/>
+        <binding slot="$this.external" value="false"/><script>entry = $this.name + ", " + $this.age</script>
+      </task>
+      <agent id="_Password" text="{entry}. Password?">
+        <user text="Swordfish."><agent text="Enter."/></user>
+        <do actor="user" task="disco:Say"><agent text="Wrong."/></do>
+      </agent>
+      <script init="true">var entry;</script>
+    </model>"#;
+    for (password, answer) in [("it's swordfish", "Enter."), ("open sesame", "Wrong.")] {
+        let mut game = start(compile(&[("tasks/register.xml", model)]));
+        say(&mut game, "let's enrol");
+        say(&mut game, "Ada King");
+        assert_eq!(say(&mut game, "thirty-six").last().unwrap(), "Ada King, 36. Password?");
+        assert_eq!(say(&mut game, password), [answer]);
+    }
+}
+
+#[test]
 fn the_recogniser_is_told_what_the_player_could_say() {
     let sentences: Vec<_> = camp().sentences().into_iter().map(|sentence| sentence.text).collect();
     for wanted in
