@@ -18,6 +18,8 @@ pub mod priority {
     pub const PLAN: u8 = 230;
     /// The next move of the latest event.
     pub const SEQUENCE: u8 = 220;
+    /// What a story says unasked: just before the NPC turns to her business, so that her questions come last.
+    pub const STORY: u8 = 201;
     /// The most urgent unfinished business.
     pub const BUSINESS: u8 = 200;
     /// The effect of a cause that has had none.

@@ -9,7 +9,7 @@ use crate::mind::{Character, Mind};
 use crate::moves::{Action, Meaning, Move, Name, Part};
 use crate::rituals::{RitualGrammar, Rituals};
 use crate::scenario::{Faults, Header, Sources};
-use crate::tasks::{TaskLibrary, Tasks};
+use crate::tasks::{self, TaskLibrary, Tasks};
 use crate::world::{Outcome, Refusal, Rules, World};
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -45,6 +45,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Whether a name comes from the task models.
+    pub fn is_of_tasks(&self, name: &str) -> bool {
+        self.tasks.as_ref().is_some_and(|tasks| tasks.has_name(name))
+    }
+
     /// Reads those of the files that a scenario has, and adds their faults to `faults`.
     pub fn read(sources: &Sources, header: &Header, rules: &Rules, faults: &mut Faults) -> Self {
         Self {
@@ -171,7 +176,8 @@ impl Stage {
         let labelled = understood.map_or(labelled, Cow::Owned);
         let is_claimed = self.authored.each().any(|context| context.claims(&labelled));
         let goes_on = self.mind.as_mut().is_some_and(|mind| mind.anticipate(&labelled, &self.world, &self.episodes));
-        let outcome = self.world.play(&labelled);
+        let mut outcome = self.world.play(&labelled);
+        outcome.refusal.take_if(|_| labelled.action.as_ref().is_some_and(|action| self.is_only_a_task(action)));
         let observation = Observation { played: &labelled, outcome: &outcome, position: self.history.len() };
         self.authored.each_mut().for_each(|context| context.observe(observation, &mut self.world));
         let settled = is_claimed.then(|| Outcome { meant: Vec::new(), ..outcome.clone() });
@@ -179,11 +185,21 @@ impl Stage {
         let (known, owed) = (familiar.as_ref().unwrap_or(&labelled), settled.as_ref().unwrap_or(&outcome));
         let observe = if goes_on { Episodes::observe_continuation } else { Episodes::observe };
         observe(&mut self.episodes, Observation { played: known, outcome: owed, ..observation }, &mut self.world);
-        self.authored.evening.iter_mut().for_each(|story| story.notice(&self.episodes.signs(), &mut self.world));
+        self.tell_the_story_of_events();
         // Last, since her view is of the facts as all the others have left them.
         self.mind.iter_mut().for_each(|mind| mind.observe(observation, &mut self.world, &self.episodes));
         self.has_stray_line = !is_claimed && played.action.is_none() && played.actor == *self.library.player();
         self.history.push(played);
+    }
+
+    /// The events under way are the plan recognizer's, and the goals that the move being played serves.
+    fn tell_the_story_of_events(&mut self) {
+        let Some(story) = &mut self.authored.evening else { return };
+        let served = self.authored.tasks.as_ref().and_then(|tasks| tasks.served(self.history.len()));
+        let goals = served.into_iter().flat_map(|it| it.within.iter().chain([&it.event]));
+        let mut signs = self.episodes.signs();
+        signs.extend(goals.map(|it| smol_str::format_smolstr!("event:{}", it.goal)));
+        story.notice(&signs, &mut self.world);
     }
 
     /// A line that the corpus lacks, as what it is read to mean, so that it finds its place among the corpus's events.
@@ -214,11 +230,19 @@ impl Stage {
         self.gather(role, false)
     }
 
+    /// Whether a move from the logs is one that a task model made there, and alone knows when to make again.
+    fn is_for_tasks_to_make(&self, candidate: &Move) -> bool {
+        self.tasks().is_some() && candidate.parts().iter().any(tasks::is_logged)
+            || candidate.action.as_ref().is_some_and(|action| self.is_only_a_task(action))
+    }
+
     /// Every context's proposals. The critics judge them all, whoever made them.
     fn gather(&self, role: &str, exhaustive: bool) -> Vec<Judged> {
         let mut judged = self.episodes.deliberate(role, &self.world, exhaustive);
+        judged.retain(|it| !self.is_for_tasks_to_make(&it.proposal.candidate));
         judged.extend(self.mind.iter().flat_map(|mind| mind.deliberate(role, &self.world, &self.episodes)));
-        if self.authored.each().any(Context::holds_the_floor) {
+        let is_held = self.authored.each().any(Context::holds_the_floor);
+        if is_held {
             // Logs without events answer only by habit.
             let is_answer = |it: &&mut Judged| self.has_stray_line && it.proposal.priority == priority::HABIT;
             let replies = judged.iter_mut().filter(|_| role != self.library.player()).filter(is_answer);
@@ -226,12 +250,16 @@ impl Stage {
             judged.retain(|it| it.proposal.priority > priority::TASK);
         }
         let authored = self.authored.each().flat_map(|context| context.deliberate(role, &self.world, exhaustive));
-        judged.extend(authored.map(|Judged { proposal, verdict }| Judged {
-            verdict: match &proposal.candidate.action {
+        judged.extend(authored.map(|Judged { mut proposal, verdict }| {
+            let verdict = match &proposal.candidate.action {
                 Some(action) if self.is_only_a_task(action) => verdict,
                 _ => self.episodes.veto(&proposal, &self.world).unwrap_or(verdict),
-            },
-            proposal,
+            };
+            // A task always has a next move, so the story would never get a word in.
+            if is_held && proposal.priority == priority::STORY {
+                proposal.priority = priority::TASK + 1;
+            }
+            Judged { proposal, verdict }
         }));
         if let Some(rituals) = &self.authored.rituals {
             let fits = |judged: &[Judged]| judged.iter().any(|it| it.verdict == Verdict::Fits);
@@ -267,6 +295,9 @@ impl Situation for Stage {
     }
 
     fn judge(&self, candidate: &Move) -> Verdict {
+        if self.is_for_tasks_to_make(candidate) && self.tasks().is_some_and(|tasks| !tasks.claims(candidate)) {
+            return Verdict::Vetoed { critic: "task", reason: "no task is open to that now".into() };
+        }
         let verdicts = self.authored.each().map(|context| context.judge(candidate, &self.world));
         verdicts.fold(self.episodes.judge(candidate, &self.world), Verdict::and)
     }

@@ -6,12 +6,9 @@ use crate::drama::StorySize;
 use crate::moves::{Name, Part};
 use crate::scenario::{Faults, Scenario, Sources, nearest};
 use crate::stage::{Material, Script};
-use crate::tasks;
-use crate::world::World;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use std::fmt;
-use std::sync::Arc;
 
 /// What `check` found.
 #[derive(Debug, Serialize)]
@@ -63,11 +60,10 @@ pub fn check(sources: &Sources) -> CheckReport {
         warn_of_idle_equivalents(&material, &mut faults);
         warn_of_unanswered_lines(&scenario, &material, &mut faults);
         if let Some(story) = &material.script.story {
-            story.warn(&material.library, &material.index, &material.rules, &mut faults);
+            let is_of_tasks = |name: &str| material.script.is_of_tasks(name);
+            story.warn(&material.library, &material.index, &material.rules, is_of_tasks, &mut faults);
         }
-        if let Some(tasks) = &material.script.tasks {
-            tasks.rehearse(World::new(Arc::clone(&material.rules)), &mut faults);
-        }
+        super::rehearsal::rehearse(&material, &mut faults);
         warn_of_unlisted_slots(&scenario, &material.script, &mut faults);
         warn_of_stray_actors(&scenario, &mut faults);
         warn_of_stray_capitals(&scenario, &mut faults);
@@ -82,7 +78,7 @@ fn warn_of_idle_rules(Material { rules, library, script, .. }: &Material, faults
         library.set(actor, name).is_none()
             && !construed.iter().any(|it| *it == name)
             && !is_parsed(name, script)
-            && !script.tasks.as_ref().is_some_and(|tasks| tasks.has_line(name))
+            && !script.is_of_tasks(name)
     };
     let mut idle: Vec<_> = rules.ruled_lines().filter(|(actor, name, _)| is_idle(actor, name)).collect();
     idle.sort_by_key(|(.., line)| *line);
@@ -121,11 +117,10 @@ fn warn_of_unanswered_lines(
     }
 }
 
-/// A slot with no list holds numbers, except in the meanings that the grammar and the task models make.
+/// A slot with no list holds numbers, except in the meanings that the grammar makes.
 fn warn_of_unlisted_slots(scenario: &Scenario, script: &Script, faults: &mut Faults) {
     let slots = &scenario.header.slots;
-    let is_made = |part: &Part| is_parsed(&part.name, script) || script.tasks.is_some() && tasks::is_generated(part);
-    for (file, line, part) in parts(scenario).filter(|(.., part)| !is_made(part)) {
+    for (file, line, part) in parts(scenario).filter(|(.., part)| !is_parsed(&part.name, script)) {
         let is_word = |value: &Name| !value.starts_with('{') && value.parse::<f64>().is_err();
         for (slot, value) in part.slots().iter().filter(|(slot, value)| slots.list(slot).is_none() && is_word(value)) {
             let fix = match nearest(slot, slots.listed().map(Name::as_str)) {

@@ -4,6 +4,7 @@ mod cache;
 mod check;
 mod citations;
 mod encoder;
+mod rehearsal;
 
 pub use check::{CheckReport, check};
 
@@ -16,6 +17,7 @@ use crate::scenario::{Faults, Header, Log, Scenario, SourceError, Sources};
 use crate::search::IndexError;
 use crate::speech::Sentence;
 use crate::stage::{Material, Script, Stage};
+use crate::tasks;
 use crate::world::{Rules, World};
 use rayon::prelude::*;
 use std::path::Path;
@@ -185,7 +187,9 @@ fn index(scenario: &Scenario, rules: Arc<Rules>, faults: &mut Faults) -> Materia
             row.played.meaning = library.meaning_of(&row.played);
         }
         let replayed = replay(&log, &rules, number < LOGS_WATCHED, &mut faults);
-        ((log, replayed), faults)
+        // A game of a task model had actions and effects that the world alone knows nothing of.
+        let is_of_tasks = log.rows.iter().flat_map(|row| row.played.parts()).any(tasks::is_logged);
+        ((log, replayed), if is_of_tasks { Faults::default() } else { faults })
     };
     let (logs, found): (Vec<_>, Vec<_>) = scenario.logs.par_iter().enumerate().map(replay_log).unzip();
     found.into_iter().for_each(|found| faults.append(found));

@@ -14,9 +14,6 @@ use crate::world::{Bindings, Condition, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// Unasked, the story speaks just before the NPC turns to her business, so that her questions come last.
-const UNASKED: u8 = priority::BUSINESS + 1;
-
 /// How many times as long the manager lets the story stand still after a hint, which the player may yet take up.
 const HINT_PATIENCE: u32 = 3;
 
@@ -133,7 +130,7 @@ impl Evening {
     /// The first of some plot points that is set off, and whose `when` holds.
     fn first(&self, among: Points, world: &World, is_set_off: impl Fn(&PointScript) -> bool) -> Option<usize> {
         let fits = |point: &PointScript| is_set_off(point) && holds(&point.when, world);
-        among.iter().find(|point| fits(&self.script.points[*point])).filter(|_| !world.has_ended())
+        among.iter().find(|point| fits(&self.script.points[*point]))
     }
 
     /// Lets a move, or the facts that it leaves, make one plot point happen.
@@ -172,7 +169,9 @@ impl Evening {
     fn decide(&mut self, lull: bool, world: &mut World) {
         let script = Arc::clone(&self.script);
         let (story, telling) = (&script.story, &self.telling);
-        let (Ok(policy), Some(random), false) = (&script.policy, &mut self.random, telling.is_over(story)) else {
+        let (Ok(policy), Some(random), false) =
+            (&script.policy, &mut self.random, telling.is_over(story) || world.has_ended())
+        else {
             return;
         };
         // The player would get past the denial anyway, so the world must be put right.
@@ -274,14 +273,14 @@ impl Context for Evening {
     }
 
     fn deliberate(&self, role: &str, world: &World, _: bool) -> Vec<Judged> {
-        if self.script.npc != role || world.has_ended() || !(self.is_urgent || holds(&self.script.moment, world)) {
+        if self.script.npc != role || !(self.is_urgent || !world.has_ended() && holds(&self.script.moment, world)) {
             return Vec::new();
         }
         let (line, goal) = match self.due.front() {
             Some(line) => (Some(line), "tell the story"),
             None => (self.ripe(world).and_then(|action| self.script.actions[action].lines.first()), "drama manager"),
         };
-        let priority = if self.is_urgent { priority::TASK } else { UNASKED };
+        let priority = if self.is_urgent { priority::TASK } else { priority::STORY };
         let proposal = line.map(|line| Proposal { candidate: line.clone(), priority, score: 1.0, goal });
         Vec::from_iter(proposal.map(|proposal| Judged { proposal, verdict: Verdict::Fits }))
     }

@@ -132,8 +132,15 @@ impl StoryScript {
         self.points.iter().flat_map(|point| &point.wordings).map(String::as_str)
     }
 
-    /// Warns of what only the rest of the scenario can show to be amiss.
-    pub fn warn(&self, library: &DialogueLibrary, index: &EventLogIndex, rules: &Rules, faults: &mut Faults) {
+    /// Warns of what only the rest of the scenario can show to be amiss. `is_of_tasks` knows the task models' names.
+    pub fn warn(
+        &self,
+        library: &DialogueLibrary,
+        index: &EventLogIndex,
+        rules: &Rules,
+        is_of_tasks: impl Fn(&str) -> bool,
+        faults: &mut Faults,
+    ) {
         if let Err(error) = &self.policy {
             faults.warning(FILE, 1, error, format!("run `tableside drama train {FILE}` in the scenario's folder"));
         }
@@ -151,7 +158,7 @@ impl StoryScript {
             }
             for (trigger, line) in &script.triggers {
                 for (sort, name, known) in names_in(trigger, library, index, rules) {
-                    if !known.contains(&name) {
+                    if !known.contains(&name) && !is_of_tasks(name) {
                         let fix =
                             nearest(name, known).map_or("correct it".into(), |it| format!("did you mean `{it}`?"));
                         faults.warning(FILE, *line, format!("the scenario has no {sort} `{name}`"), fix);

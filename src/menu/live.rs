@@ -5,6 +5,7 @@ use crate::context::{LiveLine, Situation};
 use crate::corpus::DialogueLibrary;
 use crate::moves::Move;
 use crate::search::likenesses;
+use crate::tasks::as_logged;
 
 /// The likeness at which a line that is merely on offer has even odds, and how steeply the odds rise with it.
 const EVEN: f32 = 0.66;
@@ -42,6 +43,14 @@ struct Weighed {
     odds: f32,
 }
 
+/// A line that the corpus has from games of the task models is one option with the line itself.
+fn adopt_logged_twin(ranking: &mut Ranking, line: &LiveLine) {
+    let logged = Some(as_logged(&line.meaning)).filter(|logged| *logged != line.meaning);
+    if let Some(twin) = ranking.candidates.iter_mut().find(|it| Some(&it.meaning) == logged.as_ref()) {
+        (twin.meaning, twin.words) = (line.meaning.clone(), Words::Own(line.text.clone()));
+    }
+}
+
 fn odds_of(likeness: f32) -> f32 {
     (STEEPNESS * (likeness - EVEN)).exp()
 }
@@ -50,6 +59,7 @@ impl LiveMenu<'_> {
     /// Adds the situation's lines to a ranking. Those that match equally well keep their own order.
     pub fn admit(&self, ranking: &mut Ranking, situation: &dyn Situation) {
         let lines = if self.condition.uses_context() { situation.live_lines() } else { situation.repertoire() };
+        lines.iter().for_each(|line| adopt_logged_twin(ranking, line));
         let mut weighed = self.weigh(lines, ranking.candidates.is_empty());
         let dictated =
             self.dictated(situation).filter(|new| weighed.iter().all(|it| it.line.meaning != new.line.meaning));

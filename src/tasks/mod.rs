@@ -15,5 +15,5 @@ mod value;
 pub use console::{Console, ConsoleError, TaskCall};
 pub use discourse::{Flag, History, HistoryLine, Occurrence};
 pub use error::{Problem, TaskError};
-pub use game::{GoalInstance, Served, Tasks, is_generated};
+pub use game::{GoalInstance, Served, Tasks, as_logged, is_logged};
 pub use library::TaskLibrary;

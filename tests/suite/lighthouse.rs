@@ -101,6 +101,12 @@ fn saved_games_have_their_events_and_start_a_corpus_that_still_plays() {
 
     let grown = Compiled::new(&sources).unwrap();
     let mut game = start(&grown, Condition::TextAndContext);
+    let options = game.hear(Heard::typed("is there a spare key, or matches")).unwrap().options;
+    assert_eq!(
+        (options[0].text.as_str(), options[0].meaning.parts()[0].name.as_str()),
+        ("Isn't there a spare key?", "propose")
+    );
+    assert!(options.iter().all(|it| !it.text.contains("match")), "{options:?}");
     play(&mut game, &format!("{BY_HINGES}; {THE_LAMP}"));
     assert!(game.is_over());
     let simulator = Simulator::new(grown, Player::Planner);
@@ -115,5 +121,5 @@ fn the_protocol_gives_the_history_and_the_log() {
     assert!(history["text"].as_str().unwrap().contains("[Get into the tower through the window] -live"), "{history}");
     assert_eq!(history["history"][0]["text"], "Save the mail boat");
     let log = server.call("log", json!({}))["csv"].take();
-    assert!(log.as_str().unwrap().contains("propose(by=window; task=GetIn),GetIn#1,SaveTheBoat#1"), "{log}");
+    assert!(log.as_str().unwrap().contains("task_propose_window_GetIn,GetIn#1,SaveTheBoat#1"), "{log}");
 }

@@ -38,12 +38,15 @@ pub enum Expected {
     Nothing,
     /// "Ok", having just agreed to something.
     Acknowledgement,
+    /// Her last request again, having let time pass.
+    Reminder,
     /// Her last request again, or else "Ok".
     Anything,
 }
 
 impl Turn {
     pub const PROMPTED: Self = Self::Agent { moves: 0, expected: Expected::Anything };
+    pub const AFTER_SILENCE: Self = Self::Agent { moves: 0, expected: Expected::Reminder };
     pub const UNPROMPTED: Self = Self::Agent { moves: 0, expected: Expected::Nothing };
 }
 
@@ -62,9 +65,10 @@ impl Discourse {
         let item = (moves < most)
             .then(|| self.best_move())
             .flatten()
-            .filter(|item| expected == Expected::Anything || is_new(self, item));
+            .filter(|item| matches!(expected, Expected::Reminder | Expected::Anything) || is_new(self, item));
         item.or_else(|| {
-            (expected != Expected::Nothing && self.says_ok()).then(|| self.utterance(Act::Ok, Agent, &[]).into())
+            (matches!(expected, Expected::Acknowledgement | Expected::Anything) && self.says_ok())
+                .then(|| self.utterance(Act::Ok, Agent, &[]).into())
         })
     }
 

@@ -1,8 +1,8 @@
 //! Which task or utterance is a game's move?
 
 use super::meanings::{Line, bare_words};
-use super::{Planned, Tasks};
-use crate::moves::{Action, Move};
+use super::{Planned, Tasks, as_logged};
+use crate::moves::{Action, Meaning, Move};
 use crate::search::likenesses;
 use crate::tasks::discourse::{Deed, Discourse, Performance};
 use crate::tasks::library::Act;
@@ -14,7 +14,9 @@ const MIN_LIKENESS: f32 = 0.8;
 impl Tasks {
     /// The line on the menu that a move is. Words count where the meaning is missing, or is the corpus's own for them.
     pub(super) fn line_for(&self, played: &Move) -> Option<&Line> {
-        let by_meaning = self.lines.iter().find(|line| played.meaning.as_ref() == Some(&line.shown.meaning));
+        let is_meant =
+            |own: &Meaning| played.meaning.as_ref().is_some_and(|meant| meant == own || *meant == as_logged(own));
+        let by_meaning = self.lines.iter().find(|line| is_meant(&line.shown.meaning));
         let Some(said) = played.say.as_ref().filter(|_| by_meaning.is_none()) else { return by_meaning };
         let open = || self.lines.iter().filter(|line| line.shown.awaited || played.meaning.is_none());
         let exact = open().find(|line| has_same_words(said, &line.shown.text));

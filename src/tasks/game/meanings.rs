@@ -33,6 +33,8 @@ const NO: [&str; 9] = [
 ];
 const OK: [&str; 7] = ["okay", "ok", "all right", "right", "I see", "go on", "got it"];
 const ENOUGH: [&str; 4] = ["never mind", "forget it", "stop", "let's stop"];
+/// The names of the meanings that are generated.
+pub const GENERATED: &str = "say ok accept reject withhold mention propose stop assign tell done succeeded failed ask_what ask_who ask_how ask_whether";
 /// How many words of an authored line name it, when it has no id.
 const WORDS_OF_A_NAME: usize = 8;
 
@@ -48,11 +50,6 @@ impl Line {
     pub fn wordings(&self) -> impl Iterator<Item = &str> {
         self.shown.wordings.iter().chain([&self.shown.text]).map(String::as_str)
     }
-}
-
-/// Whether a part has the shape of those that task models make, whose slots hold ids and words of their own.
-pub fn is_generated(part: &Part) -> bool {
-    ["task", "input", "line"].iter().any(|slot| part.value(slot).is_some())
 }
 
 /// The usual ways to say what needs no words of the author's.

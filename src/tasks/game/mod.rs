@@ -2,20 +2,21 @@
 
 mod dictation;
 mod following;
+mod logged;
 mod meanings;
 mod purposes;
 mod repertoire;
 
-pub use meanings::is_generated;
+pub use logged::{as_logged, is_logged};
 pub use purposes::{GoalInstance, Served};
 
 use super::discourse::{Deed, Discourse, History, Item, Mark, Performance, Turn, Venue, Wording};
 use super::error::TaskError;
-use super::library::{ClassId, TaskLibrary};
+use super::library::{Act, ClassId, TaskLibrary};
 use super::value::{Actor, SUCCESS, Value};
 use crate::context::{Context, Judged, LiveLine, Observation, Proposal, Verdict, priority};
 use crate::moves::{Action, Move};
-use crate::world::{Refusal, World};
+use crate::world::World;
 use dictation::Blank;
 use meanings::Line;
 use purposes::Purposes;
@@ -64,7 +65,16 @@ impl Tasks {
             this.discourse.turn = Turn::UNPROMPTED;
             this.discourse.refresh();
         });
+        // Disco leaves it to the game's own code to begin a goal that nobody can name.
+        if let Some(&first) = library.tops.first().filter(|_| !library.has_logs && tasks.is_stuck()) {
+            tasks.advance(world, |this| this.discourse.take_initiative(first));
+        }
         tasks
+    }
+
+    fn is_stuck(&self) -> bool {
+        let says_nothing = self.lines.iter().all(|line| self.discourse.act(&line.item.task) == Some(Act::Ok));
+        says_nothing && self.deeds.is_empty() && self.planned.is_none() && self.discourse.working_focus().is_none()
     }
 
     /// The interaction history.
@@ -172,11 +182,8 @@ impl Tasks {
 
 impl Context for Tasks {
     fn observe(&mut self, Observation { played, outcome, position }: Observation, world: &mut World) {
-        let is_foreign = matches!(outcome.refusal, Some(Refusal::UnknownVerb { .. }));
-        let is_done =
-            outcome.refusal.is_none() || is_foreign && played.action.as_ref().is_some_and(|it| self.is_own_action(it));
         self.advance(world, |this| {
-            if this.follow(played, is_done, position) {
+            if this.follow(played, outcome.refusal.is_none(), position) {
                 return;
             }
             // The world may have changed all the same. Stray words get the last question again; stray actions do not.
@@ -193,7 +200,7 @@ impl Context for Tasks {
         self.advance(world, |this| {
             this.resolve_plan(|_| false);
             this.discourse.refresh();
-            this.discourse.turn = Turn::PROMPTED;
+            this.discourse.turn = Turn::AFTER_SILENCE;
         });
     }
 

@@ -1,5 +1,6 @@
 //! All that the player could come to say: for a speech recogniser's language model, and for the text-only menu.
 
+use super::meanings::GENERATED;
 use crate::context::LiveLine;
 use crate::moves::Meaning;
 use crate::tasks::discourse::{Discourse, Item, Venue, Wording, as_sentence};
@@ -36,10 +37,12 @@ impl TaskLibrary {
         Vec::from_iter(sentences.collect::<std::collections::BTreeSet<_>>())
     }
 
-    /// Whether a line of a dialogue tree has this id.
-    pub fn has_line(&self, id: &str) -> bool {
+    /// Whether a name is that of a task, of a line in a dialogue tree, or of a meaning that the models generate.
+    pub fn has_name(&self, name: &str) -> bool {
         let mut steps = self.recipes.iter().flat_map(|recipe| &recipe.steps);
-        steps.any(|step| step.line.as_ref().is_some_and(|line| line.id.as_deref() == Some(id)))
+        GENERATED.split(' ').any(|it| it == name)
+            || self.classes.iter().any(|class| class.id == name)
+            || steps.any(|step| step.line.as_ref().is_some_and(|line| line.id.as_deref() == Some(name)))
     }
 }
 

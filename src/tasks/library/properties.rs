@@ -169,7 +169,10 @@ impl TaskLibrary {
             }
         }
         self.recipes.iter_mut().for_each(|recipe| recipe.internal = is_internal(&recipe.id));
-        self.warn_of_unknown_subjects(faults);
+        // Where a model could not be read, its tasks would all seem unknown.
+        if !faults.has_errors() {
+            self.warn_of_unknown_subjects(faults);
+        }
         self.properties.formats = self.parse_formats(faults);
     }
 

@@ -1,30 +1,22 @@
 //! Faults that show only in the library as a whole.
 
 use super::TaskLibrary;
-
 use super::link::{error, warn_of_unknown_slot, written_id};
 use super::model::{Class, Kind, Recipe, Source};
 use crate::scenario::Faults;
-use crate::tasks::error::Problem;
+use crate::tasks::error::{Problem, TaskError};
 use crate::tasks::script::{Code, Scripts, syntax_errors};
 use crate::tasks::value::{DECLARED, Value};
 use crate::world::World;
 use std::sync::Arc;
 
 impl TaskLibrary {
-    /// Runs the initialisation scripts, and warns of whatever goes wrong in them.
-    pub fn rehearse(&self, world: World, faults: &mut Faults) {
-        let mut scripts = Scripts::new(world, 0);
+    /// Runs the initialisation scripts, which a game does only when it needs another, and gives what went wrong.
+    pub fn set_up(&self, world: &World) -> Vec<TaskError> {
+        let mut scripts = Scripts::new(world.anew(), 0);
         scripts.initialise(&self.setup);
         scripts.catch_up();
-        for error in scripts.errors() {
-            faults.warning(
-                &error.file,
-                error.line,
-                &error.problem,
-                "correct the script; play goes on without the rest of it",
-            );
-        }
+        scripts.errors().to_vec()
     }
 
     pub(super) fn review(&self, faults: &mut Faults) {

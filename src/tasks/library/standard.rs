@@ -22,7 +22,14 @@ impl Reader<'_> {
                 let is_cut_short =
                     matches!(error, roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream);
                 let line = if is_cut_short { file.text.lines().count().max(1) } else { error.pos().row as usize };
-                let fix = "correct the XML; in a script, write `<` as `&lt;` and `&` as `&amp;`";
+                let fix = match file.text.lines().nth(line.saturating_sub(1)).unwrap_or_default() {
+                    text if text.contains(['“', '”']) => "replace the curly quotes with straight ones",
+                    text if text.contains("<!DOCTYPE") || error == roxmltree::Error::DtdDetected => {
+                        "remove the DOCTYPE"
+                    }
+                    _ if is_cut_short => "close every element",
+                    _ => "correct the XML; in a script, write `<` as `&lt;` and `&` as `&amp;`",
+                };
                 return self.faults.error(file.name, line, format!("the XML is not well formed: {error}"), fix);
             }
         };

@@ -268,6 +268,41 @@ fn a_player_can_give_a_name_a_large_number_or_any_words_in_their_own() {
 }
 
 #[test]
+fn a_model_that_the_player_could_not_begin_is_begun_by_the_npc() {
+    let model = r#"<model about="urn:hail"><agent id="_hail" text="Ahoy."><user text="Hello."/></agent></model>"#;
+    let mut game = start(compile(&[("tasks/hail.xml", model)]));
+    assert_eq!(replies(&mut game), ["Ahoy."]);
+    game.wait().unwrap();
+    assert!(replies(&mut game).is_empty());
+}
+
+#[test]
+fn check_plays_the_models_to_find_scripts_that_fail() {
+    let model = "<model about='urn:slip'><user id='hail' text='Ahoy.'>\n<agent text='{wether}'/></user></model>";
+    let report =
+        tableside::compile::check(&Sources::from_texts([("scenario.toml", HEADER), ("tasks/slip.xml", model)]));
+    let [fault] = report.faults.all() else { panic!("{report}") };
+    assert!(fault.line == 2 && fault.problem.contains("wether"), "{report}");
+}
+
+#[test]
+fn a_story_follows_a_task_and_the_move_that_ends_the_game() {
+    let story = "epilogue = [['story.warm', 'Warm.'], ['story.bye', 'Gone.']]
+        [plot.warm]\non = 'guide: do Aim'\nreply = 'room: Smoke rises.'
+        [plot.sung]\non = 'event Camp'\nneeds = 'warm'
+        [plot.bye]\non = 'do pick_up torch'\nreply = 'guide: So long.'\nending = true";
+    let world = format!("ends = 'on.torch!scout'\n{WORLD}");
+    let files =
+        [("tasks/camp.xml", CAMP), ("tasks/camp.properties", WORDS), ("world.toml", &world), ("story.toml", story)];
+    let mut game = Session::new(compile(&files), Settings { story: true, ..Settings::default() });
+    say(&mut game, "let's make camp");
+    assert_eq!(say(&mut game, "with the lens")[1..], ["Smoke rises.", "What shall I sing?"]);
+    assert_eq!(act(&mut game, "pick_up torch")[0], "So long.");
+    assert_eq!(game.evening().unwrap().outline().plot, ["warm", "sung", "bye"]);
+    assert!(game.ending().unwrap().contains("Gone."));
+}
+
+#[test]
 fn the_recogniser_is_told_what_the_player_could_say() {
     let sentences: Vec<_> = camp().sentences().into_iter().map(|sentence| sentence.text).collect();
     for wanted in
