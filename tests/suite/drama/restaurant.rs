@@ -64,6 +64,8 @@ fn dine_and_follow_hints(seed: u64) -> Session {
 
 #[test]
 fn a_diner_who_follows_hints_reaches_an_ending_and_not_always_the_same() {
+    // Compiling it needs the thread pool, so that must not happen within the pool.
+    restaurant();
     let dinners: Vec<_> = (0..40).into_par_iter().map(dine_and_follow_hints).collect();
     let stories = dinners.iter().map(|dinner| dinner.inspect().story.unwrap());
     let endings: Vec<_> = stories.filter(|story| story.over).map(|story| story.plot.last().unwrap().clone()).collect();
