@@ -2,7 +2,7 @@
 
 use super::{Candidate, Ranking, Veto, Why, Words};
 use crate::context::{Situation, Verdict};
-use crate::corpus::{DialogueLibrary, english::sentence};
+use crate::corpus::{DialogueLibrary, english::sentence, words};
 use crate::grammar::{Discourse, Grammar, LogicalForm, Mood, Reading, Repair, Slot};
 use crate::moves::{Meaning, Move, Part};
 use rustc_hash::FxHashSet;
@@ -15,6 +15,8 @@ const CHECKED: f32 = 3.0;
 const STRANGE: f32 = 15.0;
 /// A reading that nothing would come of.
 const IDLE: f32 = 0.03;
+/// A question that the grammar cannot read. It comes first only where the corpus is guessing.
+const UNREAD: f32 = 0.3;
 /// The bounds of the corpus's odds, which follow its confidence, and the odds of a choice that the player has made before.
 const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
 const REMEMBERED: f32 = 200.0;
@@ -29,6 +31,10 @@ const OFFERED_FROM: f32 = 0.01;
 const SURE_FROM: f32 = 0.8;
 /// The same for a reading that the corpus does not share. It falls short where the corpus is confident of another.
 const SURE_ALONE_FROM: f32 = 0.93;
+
+/// The words that open a question of fact, as opposed to a request.
+const ASKING: [&str; 12] =
+    ["what", "whats", "which", "who", "whos", "where", "when", "why", "how", "is", "does", "was"];
 
 /// The grammar as an interpreter, for one turn.
 pub(super) struct Parsed<'a> {
@@ -68,6 +74,7 @@ impl<'a> Parsed<'a> {
         all.sort_by(|a, b| b.odds.total_cmp(&a.odds));
         all.truncate(MAX_OFFERED);
 
+        let is_unread = all.iter().all(|weighed| weighed.odds < UNREAD);
         let total = rival_odds(ranking) + all.iter().map(|weighed| weighed.odds).sum::<f32>();
         let first = ranking.candidates.first().map(|first| first.meaning.clone());
         let sure = all.first().is_some_and(|Weighed { reading, meaning, odds, .. }| {
@@ -89,6 +96,22 @@ impl<'a> Parsed<'a> {
         let candidates: Vec<_> = candidates.collect();
         if !candidates.is_empty() {
             ranking.admit(candidates, sure);
+        }
+        if is_unread {
+            self.admit_unread_question(ranking, alternatives.first().map_or("", String::as_str));
+        }
+    }
+
+    /// Offers a question just as it was put, for her to say that she does not know, rather than answer another.
+    fn admit_unread_question(&self, ranking: &mut Ranking, text: &str) {
+        let said = words(text);
+        let asks = said.first().is_some_and(|first| ASKING.contains(&first.text.as_str())) && said.len() > 2;
+        let confidence = UNREAD / (UNREAD + rival_odds(ranking));
+        if asks && !ranking.sure && self.library.settled_meaning(text).is_none() {
+            let words = Words::Own(sentence(&format!("{}?", text.trim().trim_end_matches(['.', '!', '?']))));
+            let why = Why::Stated("it is a question that neither the grammar nor the corpus is sure of".into());
+            let meaning = LogicalForm::new(Mood::Ask, []).to_part().into();
+            ranking.admit(vec![Candidate { meaning, confidence, why, words }], false);
         }
     }
 
@@ -119,7 +142,9 @@ impl<'a> Parsed<'a> {
         let least = if !readings.is_empty() && self.library.settled_meaning(text).is_some() { EXACT } else { 0.0 };
         let weighed = readings.into_iter().filter_map(|reading| {
             let meaning = self.as_the_corpus_has_it(self.grammar.meaning(&reading.forms)?, &reading);
-            let odds = reading.forms.iter().map(|form| self.odds(form)).fold(EXACT, f32::min) * trust(reading.repair);
+            let odds = reading.forms.iter().map(|form| self.odds(form)).fold(EXACT, f32::min);
+            // A repair can make a statement of nearly anything: "the red one" is not "the red is one".
+            let odds = if reading.repair.is_some() && odds <= CHECKED { IDLE } else { odds } * trust(reading.repair);
             (odds >= least).then_some(Weighed { heard: text, reading, meaning, odds })
         });
         let mut weighed: Vec<_> = weighed.collect();
