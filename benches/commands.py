@@ -83,9 +83,8 @@ def run(*command: str | Path) -> float:
 
 def restaurant_with(copies: int, logs: list[Path], folder: Path) -> Path:
     """A scenario of so many copies of these logs. Later copies end their lines differently, as other players would."""
-    (folder / "logs").mkdir(parents=True)
-    for name in ("scenario.toml", "world.toml", *(["phrases.csv"] if copies > 1 else [])):
-        shutil.copy(RESTAURANT / name, folder)
+    shutil.copytree(RESTAURANT, folder, ignore=shutil.ignore_patterns("logs"))
+    (folder / "logs").mkdir()
     endings = ["", " then", " now", " really", " actually", " I think", " you know", " okay", " I guess", " right"]
     for log in logs:
         with log.open(encoding="utf-8", newline="") as file:
@@ -142,6 +141,7 @@ def time_methods(server: Server, size: Size) -> Timings:
     order = {"actor": "customer", "meaning": "order(item=soup)"}
     requests: dict[str, Json] = {
         "hear": heard,
+        "complete": {"text": "how much is the "},
         "more": {},
         "flag": {"ranks": [1]},
         "cancel": {},
@@ -152,6 +152,7 @@ def time_methods(server: Server, size: Size) -> Timings:
         "wait": {},
         "failed": {"do": "stand"},
         "state": {},
+        "log": {},
         "save": {},
         "load": saved,
         "start": {},

@@ -17,8 +17,6 @@ const MAYBE_LIVE: f32 = 0.2;
 const UNHEARD: (f32, f32) = (0.5, 0.012);
 /// The least odds with which a line is offered. An awaited one always has them.
 const OFFERED_FROM: f32 = 0.004;
-/// The bounds of the odds that none of the lines is meant, which follow the corpus's confidence.
-const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
 /// From this likeness on, the words are the line's own.
 const VERBATIM: f32 = 0.99;
 /// The likeness that the player's own words count for, so that a fair match with a written line comes first.
@@ -132,12 +130,9 @@ impl LiveMenu<'_> {
     }
 
     fn rival_odds(&self, ranking: &Ranking) -> f32 {
-        match ranking.candidates.first() {
-            None => RIVAL_ODDS.0,
-            // Neither a count of shared words nor a guess from the situation says how likely the corpus is to be right.
-            Some(_) if self.ranker == Ranker::Paper || self.is_blank() => 1.0,
-            Some(first) => (first.confidence / (1.0 - first.confidence)).clamp(RIVAL_ODDS.0, RIVAL_ODDS.1),
-        }
+        // Neither a count of shared words nor a guess from the situation says how likely the corpus is to be right.
+        let is_unmeasured = !ranking.candidates.is_empty() && (self.ranker == Ranker::Paper || self.is_blank());
+        if is_unmeasured { 1.0 } else { ranking.odds_of_first() }
     }
 
     fn why(&self, line: &LiveLine, likeness: f32) -> String {

@@ -17,8 +17,7 @@ const STRANGE: f32 = 15.0;
 const IDLE: f32 = 0.03;
 /// A question that the grammar cannot read. It comes first only where the corpus is guessing.
 const UNREAD: f32 = 0.3;
-/// The bounds of the corpus's odds, which follow its confidence, and the odds of a choice that the player has made before.
-const RIVAL_ODDS: (f32, f32) = (0.3, 12.0);
+/// The odds of a choice that the player has made before.
 const REMEMBERED: f32 = 200.0;
 /// What is left of the odds of each later hypothesis, and of each later reading of one.
 const NEXT_HYPOTHESIS: f32 = 0.3;
@@ -243,8 +242,7 @@ fn trust(repair: Option<Repair>) -> f32 {
 fn rival_odds(ranking: &Ranking) -> f32 {
     match ranking.candidates.first() {
         Some(Candidate { why: Why::Learned { explanation, .. }, .. }) if explanation.is_remembered() => REMEMBERED,
-        Some(first) => (first.confidence / (1.0 - first.confidence)).clamp(RIVAL_ODDS.0, RIVAL_ODDS.1),
-        None => RIVAL_ODDS.0,
+        _ => ranking.odds_of_first(),
     }
 }
 

@@ -6,6 +6,8 @@ use crate::search::Explanation;
 use serde::Serialize;
 use std::fmt;
 
+/// The least and the most odds that the first candidate is given against a newcomer.
+const ODDS: (f32, f32) = (0.3, 12.0);
 /// Rivals with less confidence than this, all told, leave a sure option sure.
 const NEGLIGIBLE: f32 = 0.05;
 
@@ -80,6 +82,12 @@ pub struct Ranking {
 }
 
 impl Ranking {
+    /// The odds that the first candidate is right, within bounds, for another interpreter's to compete with.
+    pub(super) fn odds_of_first(&self) -> f32 {
+        let confidence = self.candidates.first().map_or(0.0, |first| first.confidence);
+        (confidence / (1.0 - confidence)).clamp(ODDS.0, ODDS.1)
+    }
+
     /// Lets in another interpreter's candidates, best first. Their confidences, which add up to 1 at most, are taken
     /// from the others', and one that is here already gets both. `sure` is whether the first of them needs no asking.
     pub(super) fn admit(&mut self, newcomers: Vec<Candidate>, sure: bool) {

@@ -36,7 +36,7 @@ pub enum Turn {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expected {
     Nothing,
-    /// "Ok", having just agreed to something.
+    /// "Ok", having just agreed to something or stopped it.
     Acknowledgement,
     /// Her last request again, having let time pass.
     Reminder,
@@ -66,10 +66,12 @@ impl Discourse {
             .then(|| self.best_move())
             .flatten()
             .filter(|item| matches!(expected, Expected::Reminder | Expected::Anything) || is_new(self, item));
-        item.or_else(|| {
-            (matches!(expected, Expected::Acknowledgement | Expected::Anything) && self.says_ok())
-                .then(|| self.utterance(Act::Ok, Agent, &[]).into())
-        })
+        let says_ok = match expected {
+            Expected::Acknowledgement => self.setting("ok") != Some(false),
+            Expected::Anything => self.says_ok(),
+            Expected::Nothing | Expected::Reminder => false,
+        };
+        item.or_else(|| says_ok.then(|| self.utterance(Act::Ok, Agent, &[]).into()))
     }
 
     /// A move of the user's gives the agent her turn, and her own words end it.
@@ -77,8 +79,8 @@ impl Discourse {
         let act = self.act(task);
         self.turn = match self.turn {
             _ if task.actor() == Some(User) => {
-                let has_agreed = matches!(act, Some(Act::Accept | Act::Propose(Topic::Should)));
-                let is_settled = has_agreed && self.venue == Venue::Game;
+                let decides = matches!(act, Some(Act::Accept | Act::Propose(Topic::Should | Topic::Stop)));
+                let is_settled = decides && self.venue == Venue::Game;
                 Turn::Agent {
                     moves: 0,
                     expected: if is_settled { Expected::Acknowledgement } else { Expected::Anything },
