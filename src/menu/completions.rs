@@ -4,6 +4,7 @@ use super::parsed::Parsed;
 use crate::context::{LiveLine, Situation, Verdict};
 use crate::corpus::{DialogueLibrary, Opening, Openings, Typed, ValueKind};
 use crate::moves::{Meaning, Move, Name};
+use crate::search::{LearnedRanker, Query};
 use rustc_hash::FxHashMap;
 
 /// How many completions are offered.
@@ -45,6 +46,8 @@ pub(super) struct Completer<'a> {
     pub parsed: Option<Parsed<'a>>,
     /// None in text-only.
     pub situation: Option<&'a dyn Situation>,
+    /// The ranker, if it may read a corpus line otherwise than the corpus does.
+    pub doubter: Option<&'a LearnedRanker>,
     /// What the situation alone suggests, with its probability.
     pub expected: &'a [(Meaning, f32)],
 }
@@ -125,6 +128,22 @@ impl Completer<'_> {
                 }
             }
         }
+        match self.doubter {
+            Some(ranker) => self.confirmed(found, ranker),
+            None => found,
+        }
+    }
+
+    /// Those of the best few that the ranker does put first.
+    fn confirmed(&self, mut found: Vec<Completion>, ranker: &LearnedRanker) -> Vec<Completion> {
+        found.sort_by(|a, b| b.score.total_cmp(&a.score));
+        found.truncate(MAX_COMPLETIONS);
+        let signs = self.situation.map(Situation::signs).unwrap_or_default();
+        let situation = self.situation.map(|situation| (situation.history(), signs.as_slice()));
+        found.retain(|Completion { text, meaning, .. }| {
+            let query = Query { alternatives: std::slice::from_ref(text), situation, memory: None };
+            ranker.interpret(self.library, query, Vec::new).first().is_some_and(|first| first.meaning == *meaning)
+        });
         found
     }
 

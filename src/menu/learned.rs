@@ -61,7 +61,10 @@ impl<'a> LearnedMenu<'a> {
         }
         ranking.candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         ranking.sure = sure.unwrap_or_default();
-        self.honour_known_wording(&mut ranking);
+        // Recorded turns show that the same words mean different things at different times, and the ranker knows when.
+        if !ranker.is_recorded() {
+            self.honour_known_wording(&mut ranking);
+        }
         ranking
     }
 

@@ -86,7 +86,9 @@ impl Understanding {
         expected: &[(Meaning, f32)],
     ) -> Vec<Completion> {
         let parsed = (ranker == Ranker::Learned).then(|| self.parsed(situation)).flatten();
-        Completer { library: &self.library, openings: &self.openings, parsed, situation, expected }.complete(text)
+        let doubter = Some(&self.learned).filter(|learned| ranker == Ranker::Learned && learned.is_recorded());
+        Completer { library: &self.library, openings: &self.openings, parsed, doubter, situation, expected }
+            .complete(text)
     }
 
     /// The menu for one turn of the player's.

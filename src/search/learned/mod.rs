@@ -119,6 +119,11 @@ impl LearnedRanker {
         self.encoder = self.sense.is_some().then(encoder).flatten();
     }
 
+    /// Whether it has learned from what was really heard, and not mostly from written lines.
+    pub fn is_recorded(&self) -> bool {
+        self.verdicts.iter().any(|verdicts| verdicts.recorded)
+    }
+
     /// The likeliest meanings, best first. `suggest` is asked for more to weigh when the ranker's own are unconvincing.
     pub fn interpret(
         &self,
