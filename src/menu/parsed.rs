@@ -15,8 +15,8 @@ const CHECKED: f32 = 3.0;
 const STRANGE: f32 = 15.0;
 /// A reading that nothing would come of.
 const IDLE: f32 = 0.03;
-/// A question that the grammar cannot read. It comes first only where the corpus is guessing.
-const UNREAD: f32 = 0.3;
+/// A question that the grammar cannot read. It comes first only where the corpus's best has under three chances in ten.
+const UNREAD: f32 = 0.12;
 /// The odds of a choice that the player has made before.
 const REMEMBERED: f32 = 200.0;
 /// What is left of the odds of each later hypothesis, and of each later reading of one.
@@ -142,8 +142,9 @@ impl<'a> Parsed<'a> {
         let weighed = readings.into_iter().filter_map(|reading| {
             let meaning = self.as_the_corpus_has_it(self.grammar.meaning(&reading.forms)?, &reading);
             let odds = reading.forms.iter().map(|form| self.odds(form)).fold(EXACT, f32::min);
-            // A repair can make a statement of nearly anything: "the red one" is not "the red is one".
-            let odds = if reading.repair.is_some() && odds <= CHECKED { IDLE } else { odds } * trust(reading.repair);
+            // A repair can make a statement of nearly anything, and "the red one" is not "is the red one?"
+            let is_strained = || odds <= CHECKED || words(text).last().is_some_and(|last| last.text == "1");
+            let odds = if reading.repair.is_some() && is_strained() { IDLE } else { odds } * trust(reading.repair);
             (odds >= least).then_some(Weighed { heard: text, reading, meaning, odds })
         });
         let mut weighed: Vec<_> = weighed.collect();

@@ -3,7 +3,8 @@
 use super::meanings::GENERATED;
 use crate::moves::{Meaning, Part};
 
-const PREFIX: &str = "task_";
+/// How each such name begins.
+pub const LOGGED_PREFIX: &str = "task_";
 /// The slots of which every generated meaning that has any has one.
 const MARKS: [&str; 3] = ["task", "input", "line"];
 
@@ -14,10 +15,10 @@ pub fn as_logged(meaning: &Meaning) -> Meaning {
         return meaning.clone();
     }
     let values = part.slots().iter().map(|(_, value)| value.replace([' ', '+'], "_"));
-    Part::new(values.fold(format!("{PREFIX}{}", part.name), |name, value| format!("{name}_{value}")), []).into()
+    Part::new(values.fold(format!("{LOGGED_PREFIX}{}", part.name), |name, value| format!("{name}_{value}")), []).into()
 }
 
 /// Whether a part is such a name.
 pub fn is_logged(part: &Part) -> bool {
-    part.name.starts_with(PREFIX)
+    part.name.starts_with(LOGGED_PREFIX)
 }

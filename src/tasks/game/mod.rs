@@ -7,7 +7,7 @@ mod meanings;
 mod purposes;
 mod repertoire;
 
-pub use logged::{as_logged, is_logged};
+pub use logged::{LOGGED_PREFIX, as_logged, is_logged};
 pub use purposes::{GoalInstance, Served};
 
 use super::discourse::{Deed, Discourse, History, Item, Mark, Performance, Turn, Venue, Wording};

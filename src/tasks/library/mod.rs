@@ -41,13 +41,17 @@ pub struct TaskLibrary {
     /// The recipes that can lead to an action, and those that can lead to an authored line.
     pub(super) leading_to_actions: FxHashSet<RecipeId>,
     pub(super) leading_to_lines: FxHashSet<RecipeId>,
-    /// The scenario has logs too, so that tasks are guests in a game that the corpus runs.
+    /// The scenario has logs that its tasks did not make, so that tasks are guests in a game that the corpus runs.
     pub(super) has_logs: bool,
     /// Some step is a line with no text.
     pub(super) takes_any_words: bool,
     /// All that the player could come to say, once somebody has asked.
     pub(super) repertoire: OnceLock<Vec<LiveLine>>,
     by_id: FxHashMap<Name, Vec<ClassId>>,
+}
+
+fn is_own_log(sources: &Sources, name: &str) -> bool {
+    sources.text(name, &mut Faults::default()).is_some_and(|text| text.contains(super::game::LOGGED_PREFIX))
 }
 
 impl TaskLibrary {
@@ -63,7 +67,7 @@ impl TaskLibrary {
             actions: Vec::new(),
             leading_to_actions: FxHashSet::default(),
             leading_to_lines: FxHashSet::default(),
-            has_logs: sources.names_in("logs").next().is_some(),
+            has_logs: sources.names_in("logs").any(|name| !is_own_log(sources, name)),
             takes_any_words: false,
             repertoire: OnceLock::new(),
             by_id: FxHashMap::default(),
