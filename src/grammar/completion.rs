@@ -60,7 +60,7 @@ impl Grammar {
         let mut offered = Vec::new();
         for completion in varied(found) {
             // Words can run together or apart when they are read afresh, so the promise is checked.
-            let readings = || self.read_line(&completion.text, discourse, false);
+            let readings = || self.parse_exactly(&completion.text, discourse);
             let means_it =
                 |forms: &[LogicalForm]| matches!(forms, [only] if self.gist(only) == self.gist(&completion.form));
             if offered.len() < limit && readings().first().is_some_and(|reading| means_it(&reading.forms)) {

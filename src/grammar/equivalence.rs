@@ -134,7 +134,7 @@ impl Grammar {
         if LogicalForm::from_part(part).is_some() || part.slots().is_empty() {
             return Some(usual);
         }
-        let readings = self.read_line(words.unwrap_or_default(), &self.after(&usual, &self.discourse(&[])), false);
+        let readings = self.parse_exactly(words.unwrap_or_default(), &self.after(&usual, &self.discourse(&[])));
         let mut forms = readings.into_iter().flat_map(|reading| reading.forms);
         forms.find(|form| self.equivalent(form).is_some_and(|(_, it)| it == *part)).or(Some(usual))
     }
@@ -195,7 +195,7 @@ impl Grammar {
             let tried = tried.collect::<Option<Vec<_>>>()?;
             let text =
                 tried.iter().fold(sentence.to_owned(), |text, (blank, value)| text.replace(blank.as_str(), value));
-            let [form] = <[_; 1]>::try_from(self.read_line(&text, &discourse, false).into_iter().next()?.forms).ok()?;
+            let [form] = <[_; 1]>::try_from(self.parse_exactly(&text, &discourse).into_iter().next()?.forms).ok()?;
             let blanked = |form: &LogicalForm| {
                 let blank_for =
                     |value: &Name| tried.iter().find(|(_, it)| it == value).map_or(value, |it| it.0).clone();

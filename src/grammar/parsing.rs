@@ -47,7 +47,12 @@ impl Grammar {
         self.read_line(text, discourse, true)
     }
 
-    pub(super) fn read_line(&self, text: &str, discourse: &Discourse, may_repair: bool) -> Vec<Reading> {
+    /// The same, with no repairs, which are most of the work on a line that does not parse.
+    pub fn parse_exactly(&self, text: &str, discourse: &Discourse) -> Vec<Reading> {
+        self.read_line(text, discourse, false)
+    }
+
+    fn read_line(&self, text: &str, discourse: &Discourse, may_repair: bool) -> Vec<Reading> {
         let tokens = if text.len() <= MAX_BYTES { tokens(&self.lexicon, text) } else { Vec::new() };
         if tokens.is_empty() || tokens.len() > MAX_WORDS {
             return Vec::new();

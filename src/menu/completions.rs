@@ -60,9 +60,19 @@ impl Completer<'_> {
         let typed = Typed::new(text);
         let mut found = self.by_live_lines(&typed);
         found.extend(self.by_corpus(&typed));
-        found.extend(self.by_grammar(text));
+        let mut offered = Vec::new();
+        self.offer(found.extract_if(.., |it| it.score >= COMPOSED).collect(), &mut offered);
+        // The grammar's search is the slowest part, and its sentences could only follow these.
+        if offered.len() < MAX_COMPLETIONS {
+            found.extend(self.by_grammar(text));
+            self.offer(found, &mut offered);
+        }
+        offered
+    }
+
+    /// Adds the best of `found` that are new and allowed, until there are enough.
+    fn offer(&self, mut found: Vec<Completion>, offered: &mut Vec<Completion>) {
         found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut offered: Vec<Completion> = Vec::new();
         for mut completion in found {
             if offered.len() == MAX_COMPLETIONS {
                 break;
@@ -77,7 +87,6 @@ impl Completer<'_> {
                 offered.push(completion);
             }
         }
-        offered
     }
 
     fn by_live_lines(&self, typed: &Typed) -> Vec<Completion> {

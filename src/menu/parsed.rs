@@ -61,7 +61,7 @@ impl<'a> Parsed<'a> {
     pub fn admit(&self, ranking: &mut Ranking, alternatives: &[String]) {
         let mut all: Vec<Weighed> = Vec::new();
         for (rank, text) in (0..).zip(alternatives.iter().take(MAX_HYPOTHESES)) {
-            for mut weighed in self.weigh(text) {
+            for mut weighed in self.weigh(text, self.grammar.parse(text, &self.discourse)) {
                 weighed.odds *= NEXT_HYPOTHESIS.powi(rank);
                 match all.iter_mut().find(|known| known.meaning == weighed.meaning) {
                     Some(known) => known.odds = known.odds.max(weighed.odds),
@@ -116,7 +116,8 @@ impl<'a> Parsed<'a> {
 
     /// What will head the menu for a typed line that would otherwise mean `usual`; `None` if that cannot be told.
     pub fn head(&self, text: &str, usual: Meaning) -> Option<Meaning> {
-        match self.weigh(text).into_iter().next().filter(|weighed| weighed.odds >= EXACT) {
+        let readings = self.grammar.parse_exactly(text, &self.discourse);
+        match self.weigh(text, readings).into_iter().next().filter(|weighed| weighed.odds >= EXACT) {
             Some(it) if it.reading.has_aside && !it.meaning.parts().iter().any(is_own) => {
                 adds_only_bare_parts(&usual, &it.meaning).then_some(usual)
             }
@@ -133,8 +134,8 @@ impl<'a> Parsed<'a> {
     }
 
     /// The readings of one hypothesis, best first.
-    fn weigh<'t>(&self, text: &'t str) -> Vec<Weighed<'t>> {
-        let (mut readings, mut seen) = (self.grammar.parse(text, &self.discourse), FxHashSet::default());
+    fn weigh<'t>(&self, text: &'t str, mut readings: Vec<Reading>) -> Vec<Weighed<'t>> {
+        let mut seen = FxHashSet::default();
         readings
             .retain(|reading| seen.insert(reading.forms.iter().map(|it| self.grammar.gist(it)).collect::<Vec<_>>()));
         // Only an exact reading may stand beside the very words of a corpus line.
